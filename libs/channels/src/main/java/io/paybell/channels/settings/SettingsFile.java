@@ -66,12 +66,16 @@ public final class SettingsFile {
         return path.resolveSibling(relativePath).normalize();
     }
 
+    /** The first reading is the one remembered: what was built from it is stale even after a second sees the change. */
     byte[] bytes(String relativePath) throws IOException {
         Path file = resolve(relativePath);
-        filesRead.put(file, new byte[0]);
-        byte[] bytes = readBounded(file);
-        filesRead.put(file, bytes);
-        return bytes;
+        byte[] bytes = {};
+        try {
+            bytes = readBounded(file);
+            return bytes;
+        } finally {
+            filesRead.putIfAbsent(file, bytes);
+        }
     }
 
     private static byte[] readBounded(Path file) throws IOException {

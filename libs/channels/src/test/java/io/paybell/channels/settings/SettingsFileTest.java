@@ -101,15 +101,31 @@ class SettingsFileTest {
     }
 
     @Test
-    void aChangeToAnyFileThatWasAskedForIsNoticed() throws IOException {
+    void aMissingFileIsNoticedWhenItAppears() throws IOException {
         SettingsFile file = write("key: a.pem");
         Section root = file.read();
         assertThatThrownBy(() -> root.file("key", "a.pem")).isInstanceOf(SettingsException.class);
         assertThat(file.changedOnDisk()).isFalse();
         Files.writeString(folder.resolve("a.pem"), "one");
         assertThat(file.changedOnDisk()).isTrue();
+    }
+
+    @Test
+    void readingAFileAgainDoesNotHideItsChange() throws IOException {
+        SettingsFile file = write("key: a.pem");
+        Section root = file.read();
+        Files.writeString(folder.resolve("a.pem"), "one");
         assertThat(root.file("key", "a.pem")).asString().isEqualTo("one");
         assertThat(file.changedOnDisk()).isFalse();
+        Files.writeString(folder.resolve("a.pem"), "two");
+        assertThat(root.file("key", "a.pem")).asString().isEqualTo("two");
+        assertThat(file.changedOnDisk()).isTrue();
+    }
+
+    @Test
+    void aChangeToTheSettingsThemselvesIsNoticed() throws IOException {
+        SettingsFile file = write("key: a.pem");
+        file.read();
         write("key: b.pem");
         assertThat(file.changedOnDisk()).isTrue();
     }
