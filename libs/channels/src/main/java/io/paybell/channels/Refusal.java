@@ -15,8 +15,7 @@ public final class Refusal extends Exception {
         NOT_OURS(403),
         ADDRESS_NOT_ALLOWED(403),
         WRONG_URL_TOKEN(403),
-        ACCOUNT_DISABLED(403),
-        TOO_LARGE(413);
+        ACCOUNT_DISABLED(403);
 
         private final int status;
 

@@ -113,14 +113,9 @@ public abstract class GatewayContract {
 
     @Test
     protected void anAccountWithoutCredentialsHasNoGateway() {
-        Account receiving = Fixtures.account(withoutCredentials());
+        Account receiving = Fixtures.account(platform.settings());
         assertThat(receiving.channel().gateway(receiving, JdkPlatformHttp.of(receiving, Fixtures.CLOCK)))
                 .isEmpty();
-    }
-
-    /** Overridden where the secret that verifies callbacks also signs calls. */
-    protected Map<String, Object> withoutCredentials() {
-        return platform.settings();
     }
 
     @Test

@@ -34,7 +34,7 @@ final class AlipayBillReader implements BillReader {
 
     @Override
     public Instant dayStart(LocalDate day) {
-        return day.atStartOfDay().toInstant(ChinaTime.OFFSET);
+        return ChinaTime.dayStart(day);
     }
 
     @Override

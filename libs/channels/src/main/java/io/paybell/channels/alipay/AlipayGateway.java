@@ -11,8 +11,8 @@ import io.paybell.channels.PlatformHttp;
 import io.paybell.channels.alipay.AlipayTrades.Status;
 import io.paybell.channels.support.ChinaTime;
 import io.paybell.channels.support.Json;
+import io.paybell.channels.support.Replies;
 import io.paybell.core.Fact;
-import io.paybell.core.InvalidValueException;
 import io.paybell.core.Money;
 import io.paybell.core.PaymentId;
 import io.paybell.core.RefundState;
@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Queries, closing and bill download through {@code gateway.do}. */
 final class AlipayGateway implements Gateway {
+    private static final Replies REPLIES = new Replies("Alipay");
     private static final URI PRODUCTION = URI.create("https://openapi.alipay.com/gateway.do");
 
     /** "No such bill" means not yet, or a day without trades. After this long it is taken for the latter. */
@@ -111,7 +111,7 @@ final class AlipayGateway implements Gateway {
 
     @Override
     public BillDownload downloadBill(LocalDate day, Path target) throws IOException {
-        Instant dayEnd = day.plusDays(1).atStartOfDay().toInstant(ChinaTime.OFFSET);
+        Instant dayEnd = ChinaTime.dayStart(day.plusDays(1));
         if (http.now().isBefore(dayEnd)) {
             return BillDownload.NOT_READY;
         }
@@ -125,7 +125,7 @@ final class AlipayGateway implements Gateway {
                     || "EMPTY_DATA_WITH_BILL_FILE".equals(reply.success().optionalText("bill_file_code"))) {
                 return BillDownload.EMPTY;
             }
-            requireOk(http.download(link(reply.success()), target));
+            REPLIES.requireOk(http.download(link(reply.success()), target));
             return BillDownload.SAVED;
         });
     }
@@ -151,15 +151,10 @@ final class AlipayGateway implements Gateway {
         app.sign(method, bizContent.toString(), http.now())
                 .forEach((name, value) ->
                         (name.equals("biz_content") ? body : query).add(name + "=" + URLEncoder.encode(value, UTF_8)));
-        HttpResponse<byte[]> response = http.send(HttpRequest.newBuilder(URI.create(url + query.toString()))
+        byte[] raw = REPLIES.requireOk(http.send(HttpRequest.newBuilder(URI.create(url + query.toString()))
                 .header("Content-Type", "application/x-www-form-urlencoded;charset=utf-8")
-                .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
-        requireOk(response);
-        try {
-            return reading.of(AlipayReply.verify(response.body(), method, keys), response.body());
-        } catch (InvalidValueException e) {
-            throw new IOException("Alipay's reply is unclear: " + e.getMessage(), e);
-        }
+                .POST(HttpRequest.BodyPublishers.ofString(body.toString()))));
+        return REPLIES.checked(() -> reading.of(AlipayReply.verify(raw, method, keys), raw));
     }
 
     /** A signature shows who wrote a reply, but not which call it answers. */
@@ -183,12 +178,6 @@ final class AlipayGateway implements Gateway {
             return HttpRequest.newBuilder(URI.create(found.text("bill_download_url")));
         } catch (IllegalArgumentException e) {
             throw found.invalid("bill_download_url", "is not an HTTP address");
-        }
-    }
-
-    private static void requireOk(HttpResponse<?> response) throws IOException {
-        if (response.statusCode() != 200) {
-            throw new IOException("Alipay answered HTTP " + response.statusCode());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.paybell.channels.alipay;
 
+import static io.paybell.channels.support.ChinaTime.SPACED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.paybell.channels.Account;
@@ -10,7 +11,6 @@ import io.paybell.channels.Refusal;
 import io.paybell.channels.Refusal.Reason;
 import io.paybell.channels.Reply;
 import io.paybell.channels.alipay.AlipayTrades.Status;
-import io.paybell.channels.support.ChinaTime;
 import io.paybell.channels.support.Form;
 import io.paybell.channels.support.Genuine;
 import io.paybell.core.Fact;
@@ -24,11 +24,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Alipay's asynchronous notification and its {@code return_url} redirect. */
 final class AlipayReceiver implements Receiver {
-    private static final Charset GB18030 = Charset.forName("GB18030");
     private static final Reply SUCCESS = Reply.text(200, "success");
     private static final Set<String> RETURNED = Set.of(
             "app_id",
@@ -94,7 +92,7 @@ final class AlipayReceiver implements Receiver {
         Form form = Form.parse(parameters);
         verify(form, List.of(RETURNED::contains, AlipayReceiver::isSigned));
         try {
-            return Ids.require("out_trade_no", form.text("out_trade_no", charset(form)));
+            return Ids.require("out_trade_no", form.text("out_trade_no", form.charset("charset")));
         } catch (InvalidValueException e) {
             throw new Refusal(Reason.MALFORMED, String.valueOf(e.getMessage()));
         }
@@ -168,7 +166,7 @@ final class AlipayReceiver implements Receiver {
             return List.of(new Fact.Ignored(messageId, "not about a trade"));
         }
         Status status = Status.of(statusName);
-        Charset charset = charset(form);
+        Charset charset = form.charset("charset");
         String reference = form.required("out_trade_no", charset);
         if (status == Status.WAIT_BUYER_PAY) {
             return List.of(new Fact.Paying(reference));
@@ -178,8 +176,9 @@ final class AlipayReceiver implements Receiver {
             return List.of(new Fact.AttemptClosed(reference));
         }
         var payment = new PaymentId(merchant, form.required("trade_no", charset));
-        var paid = new Fact.Paid(reference, payment, yuan(form, "total_amount"), time(form, "gmt_payment"));
-        return AlipayTrades.paid(paid, refunded, form.text("out_biz_no", charset), time(form, "gmt_refund"));
+        var paid = new Fact.Paid(reference, payment, yuan(form, "total_amount"), form.chinaTime("gmt_payment", SPACED));
+        return AlipayTrades.paid(
+                paid, refunded, form.text("out_biz_no", charset), form.chinaTime("gmt_refund", SPACED));
     }
 
     /** An unpaid close may say {@code refund_fee=0.00}, and older products omit the field from a full refund. */
@@ -194,15 +193,5 @@ final class AlipayReceiver implements Receiver {
 
     private static Money yuan(Form form, String name) {
         return Money.parseMajor(form.required(name, UTF_8), "CNY");
-    }
-
-    private static Charset charset(Form form) {
-        String name = form.ascii("charset");
-        return name != null && name.regionMatches(true, 0, "gb", 0, 2) ? GB18030 : UTF_8;
-    }
-
-    private static @Nullable Instant time(Form form, String name) {
-        String text = form.ascii(name);
-        return text == null ? null : ChinaTime.parse(name, text, ChinaTime.SPACED);
     }
 }

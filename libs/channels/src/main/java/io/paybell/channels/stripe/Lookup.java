@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what Stripe has for one attempt, which may be any number of PaymentIntents and Checkout Sessions. */
 final class Lookup {
-    static final String INTENTS = "payment_intents";
     static final String SESSIONS = "checkout/sessions";
 
+    private static final String INTENTS = "payment_intents";
     private static final String SETTLEMENT = "latest_charge.balance_transaction";
     private static final Duration USUAL_DELAY = Duration.ofMinutes(2);
     private static final int MAX_SESSION_PAGES = 20;

@@ -4,6 +4,7 @@ import io.paybell.channels.BillReader;
 import io.paybell.channels.support.BillColumn;
 import io.paybell.channels.support.Json;
 import io.paybell.core.Ids;
+import io.paybell.core.InvalidValueException;
 import io.paybell.core.Money;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,6 @@ final class StripeBills implements BillReader {
     private static final Set<String> PAYMENTS = Set.of("charge", "payment");
     private static final Set<String> REFUNDS = Set.of("refund", "payment_refund");
     private static final Set<String> UNDONE = Set.of("failed", "canceled");
-    private static final BillColumn TRANSACTION_ID = new BillColumn("the payment's id", 0);
-    private static final BillColumn REFUND_ID = new BillColumn("the refund's id", 0);
 
     private final StripeObjects objects;
 
@@ -85,18 +83,20 @@ final class StripeBills implements BillReader {
         }
         Money fee = StripeAmounts.read(transaction, "fee");
         if (REFUNDS.contains(type)) {
-            String transactionId = TRANSACTION_ID.id(List.of(StripeObjects.refundedTransactionId(source)));
-            return new Row(line, null, transactionId, REFUND_ID.id(List.of(source.text("id"))), amount, fee, at, null);
+            String refunded = BillColumn.requireId("the payment's id", StripeObjects.refundedTransactionId(source));
+            String refundId = BillColumn.requireId("the refund's id", source.text("id"));
+            return new Row(line, null, refunded, refundId, amount, fee, at, null);
         }
-        String transactionId = TRANSACTION_ID.id(List.of(StripeObjects.transactionId(source)));
+        String transactionId = BillColumn.requireId("the payment's id", StripeObjects.transactionId(source));
         return new Row(line, usableReference(source), transactionId, null, amount, fee, at, null);
     }
 
     /** Metadata may hold any text. What no order could have as its reference is no reason to refuse the day. */
     private @Nullable String usableReference(Json charge) {
-        String reference = objects.reference(charge);
-        return reference != null && !reference.isBlank() && reference.equals(Ids.printable(reference, Ids.MAX_LENGTH))
-                ? reference
-                : null;
+        try {
+            return Ids.optional("reference", objects.reference(charge));
+        } catch (InvalidValueException unusable) {
+            return null;
+        }
     }
 }

@@ -7,8 +7,8 @@ import io.paybell.channels.Account;
 import io.paybell.channels.Gateway;
 import io.paybell.channels.PlatformHttp;
 import io.paybell.channels.support.Json;
+import io.paybell.channels.support.Replies;
 import io.paybell.core.Fact;
-import io.paybell.core.InvalidValueException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,13 +20,11 @@ import java.util.Optional;
 
 /** Queries, closing and bills through Stripe's API. */
 final class StripeGateway implements Gateway {
+    private static final Replies REPLIES = new Replies("Stripe");
+
     private final PlatformHttp http;
     private final StripeApi api;
     private final StripeObjects objects;
-
-    private interface Call<T> {
-        T run() throws IOException;
-    }
 
     StripeGateway(Account account, PlatformHttp http) {
         this.http = http;
@@ -36,7 +34,7 @@ final class StripeGateway implements Gateway {
 
     @Override
     public Answer query(Trade trade) throws IOException {
-        return readable(() -> {
+        return REPLIES.checked(() -> {
             var lookup = new Lookup(api, objects, trade);
             return answer(facts(lookup, trade.reference()), lookup.evidence());
         });
@@ -44,7 +42,7 @@ final class StripeGateway implements Gateway {
 
     @Override
     public Answer queryRefund(Trade trade, String refundId, Instant refundStartedAt) throws IOException {
-        return readable(() -> {
+        return REPLIES.checked(() -> {
             Optional<Json> refund = api.retrieve("refunds", refundId, Map.of());
             if (refund.isEmpty()) {
                 return new Answer(List.of(), new byte[0]);
@@ -65,7 +63,7 @@ final class StripeGateway implements Gateway {
 
     @Override
     public Answer close(Trade trade) throws IOException {
-        return readable(() -> {
+        return REPLIES.checked(() -> {
             var lookup = new Lookup(api, objects, trade);
             if (!lookup.payments().isEmpty() || lookup.found().isEmpty()) {
                 return answer(lookup.payments(), lookup.evidence());
@@ -87,7 +85,8 @@ final class StripeGateway implements Gateway {
         if (http.now().isBefore(end)) {
             return BillDownload.NOT_READY;
         }
-        long rows = readable(() -> new BalanceDownload(api, objects, StripeBills.start(day), end).saveTo(target));
+        long rows =
+                REPLIES.checked(() -> new BalanceDownload(api, objects, StripeBills.start(day), end).saveTo(target));
         return rows == 0 ? BillDownload.EMPTY : BillDownload.SAVED;
     }
 
@@ -122,13 +121,5 @@ final class StripeGateway implements Gateway {
 
     private static Answer answer(List<Fact> facts, JsonNode evidence) {
         return new Answer(facts, evidence.toString().getBytes(UTF_8));
-    }
-
-    private static <T> T readable(Call<T> call) throws IOException {
-        try {
-            return call.run();
-        } catch (InvalidValueException e) {
-            throw new IOException("Stripe's reply is unreadable: " + e.getMessage(), e);
-        }
     }
 }

@@ -85,7 +85,7 @@ final class StripeObjects {
     }
 
     /** What was collected, which after a partial capture is less than {@code amount}. */
-    static Money amountPaid(Json object) {
+    private static Money amountPaid(Json object) {
         if (object.has("amount_total")) {
             return StripeAmounts.read(object, "amount_total");
         }

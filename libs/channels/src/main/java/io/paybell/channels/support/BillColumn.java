@@ -25,6 +25,14 @@ public record BillColumn(String name, int index) {
         return platformId.endsWith("0") && ROUNDED.matcher(platformId).matches();
     }
 
+    /** An id from a bill that has no columns to name it by. */
+    public static String requireId(String name, String id) {
+        if (isScientific(id)) {
+            throw rewritten(name, "into scientific notation");
+        }
+        return Ids.require(name, id);
+    }
+
     public String text(List<String> cells) {
         if (index >= cells.size()) {
             throw new InvalidValueException("the row ends before its " + name + "; the file is truncated or damaged");
@@ -35,22 +43,18 @@ public record BillColumn(String name, int index) {
     /** Null if the cell is empty. */
     public @Nullable String optionalId(List<String> cells) {
         String id = text(cells);
-        if (isScientific(id)) {
-            throw rewritten("into scientific notation");
-        }
-        return id.isEmpty() ? null : Ids.require(name, id);
+        return id.isEmpty() ? null : requireId(name, id);
     }
 
     public String id(List<String> cells) {
-        String id = optionalId(cells);
-        return id != null ? id : Ids.require(name, null);
+        return requireId(name, text(cells));
     }
 
     /** An id that the platform made up, which unlike a merchant's is never a round number. */
     public String platformId(List<String> cells) {
         String id = id(cells);
         if (isRounded(id)) {
-            throw rewritten("with its last digits as zeros");
+            throw rewritten(name, "with its last digits as zeros");
         }
         return id;
     }
@@ -76,7 +80,7 @@ public record BillColumn(String name, int index) {
         }
     }
 
-    private InvalidValueException rewritten(String how) {
+    private static InvalidValueException rewritten(String name, String how) {
         return new InvalidValueException(name + " was rewritten by a spreadsheet " + how
                 + ", which loses digits; use the file as it was downloaded");
     }

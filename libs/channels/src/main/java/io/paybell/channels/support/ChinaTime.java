@@ -2,6 +2,7 @@ package io.paybell.channels.support;
 
 import io.paybell.core.InvalidValueException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -27,6 +28,10 @@ public final class ChinaTime {
         } catch (DateTimeParseException e) {
             throw new InvalidValueException(name + " is not a time in the platform's format");
         }
+    }
+
+    public static Instant dayStart(LocalDate day) {
+        return day.atStartOfDay().toInstant(OFFSET);
     }
 
     public static String format(Instant time, DateTimeFormatter format) {

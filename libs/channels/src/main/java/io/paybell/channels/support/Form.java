@@ -1,12 +1,15 @@
 package io.paybell.channels.support;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import io.paybell.channels.Callback;
 import io.paybell.channels.Refusal;
 import io.paybell.core.InvalidValueException;
 import java.nio.charset.Charset;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.SortedMap;
@@ -63,6 +66,18 @@ public final class Form {
             throw new InvalidValueException(name + " is missing");
         }
         return value;
+    }
+
+    /** Null if absent or empty. */
+    public @Nullable Instant chinaTime(String name, DateTimeFormatter format) {
+        String text = ascii(name);
+        return text == null ? null : ChinaTime.parse(name, text, format);
+    }
+
+    /** The charset that this field declares: GBK and GB2312 are read as their superset, and anything else as UTF-8. */
+    public Charset charset(String name) {
+        String declared = ascii(name);
+        return declared != null && declared.regionMatches(true, 0, "gb", 0, 2) ? BillFile.GB18030 : UTF_8;
     }
 
     /** Every field, with one char per byte. */

@@ -10,7 +10,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One fixed-width line of the ZM file (一般交易明细流水), with one char per byte. */
@@ -91,7 +90,7 @@ record FlowRecord(String line) {
     }
 
     private String id(Field field) {
-        return new BillColumn(field.label, 0).id(List.of(text(field)));
+        return BillColumn.requireId(field.label, text(field).strip());
     }
 
     private String text(Field field) {

@@ -1,8 +1,5 @@
 package io.paybell.channels.unionpay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.paybell.channels.support.BillFile;
 import io.paybell.channels.support.Form;
 import io.paybell.core.Fact;
 import io.paybell.core.InvalidValueException;
@@ -107,8 +104,6 @@ record Transaction(String merchant, Form form) {
     }
 
     private String text(String name) {
-        String encoding = form.ascii("encoding");
-        return form.required(
-                name, encoding != null && encoding.regionMatches(true, 0, "gb", 0, 2) ? BillFile.GB18030 : UTF_8);
+        return form.required(name, form.charset("encoding"));
     }
 }

@@ -7,19 +7,17 @@ import com.google.common.collect.Maps;
 import io.paybell.channels.Account;
 import io.paybell.channels.Gateway;
 import io.paybell.channels.PlatformHttp;
-import io.paybell.channels.Refusal;
 import io.paybell.channels.support.ChinaTime;
 import io.paybell.channels.support.Form;
+import io.paybell.channels.support.Replies;
 import io.paybell.core.Fact;
 import io.paybell.core.Ids;
-import io.paybell.core.InvalidValueException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +36,7 @@ import java.util.zip.InflaterInputStream;
 
 /** UnionPay's status query and file transfer. */
 final class UnionPayGateway implements Gateway {
+    private static final Replies REPLIES = new Replies("UnionPay");
     private static final String QUERY_PATH = "/gateway/api/queryTrans.do";
     private static final Joiner.MapJoiner FIELDS = Joiner.on('&').withKeyValueSeparator('=');
     private static final DateTimeFormatter SETTLE_DATE = DateTimeFormatter.ofPattern("MMdd");
@@ -96,7 +95,7 @@ final class UnionPayGateway implements Gateway {
                 "fileType", "00",
                 "settleDate", SETTLE_DATE.format(day),
                 "txnTime", ChinaTime.format(http.now(), ChinaTime.COMPACT));
-        requireOk(http.download(request(fileUrl, fields), target));
+        REPLIES.requireOk(http.download(request(fileUrl, fields), target));
         if (Files.size(target) > MAX_FILE_REPLY_BYTES) {
             throw new IOException("UnionPay's file is over 96 MiB; download it from the merchant portal and upload it");
         }
@@ -120,7 +119,7 @@ final class UnionPayGateway implements Gateway {
             throws IOException {
         String time = ChinaTime.format(txnTime, ChinaTime.COMPACT);
         var fields = Map.of("txnType", "00", "txnSubType", "00", "orderId", orderId, "txnTime", time);
-        byte[] raw = requireOk(http.send(request(queryUrl, fields)));
+        byte[] raw = REPLIES.requireOk(http.send(request(queryUrl, fields)));
         Form reply = verified(raw).form();
         boolean found = !"34".equals(reply.ascii("respCode"));
         if (found) {
@@ -133,12 +132,10 @@ final class UnionPayGateway implements Gateway {
             throw new IOException("UnionPay's reply does not answer this query");
         }
         var transaction = new Transaction(merchant, reply);
-        try {
+        return REPLIES.checked(() -> {
             boolean wanted = found && transaction.kind() == kind;
             return new Answer(wanted ? reader.apply(transaction).stream().toList() : List.of(), raw);
-        } catch (InvalidValueException e) {
-            throw new IOException("UnionPay's reply is unreadable: " + e.getMessage(), e);
-        }
+        });
     }
 
     private HttpRequest.Builder request(URI url, Map<String, String> specific) {
@@ -160,20 +157,11 @@ final class UnionPayGateway implements Gateway {
     }
 
     private SignedMessage verified(byte[] body) throws IOException {
-        try {
+        return REPLIES.checked(() -> {
             SignedMessage reply = SignedMessage.reply(body);
             verifier.verify(reply, http.now());
             return reply;
-        } catch (Refusal e) {
-            throw new IOException("UnionPay's reply cannot be trusted: " + e.getMessage(), e);
-        }
-    }
-
-    private static <T> T requireOk(HttpResponse<T> response) throws IOException {
-        if (response.statusCode() != 200) {
-            throw new IOException("UnionPay answered with HTTP " + response.statusCode());
-        }
-        return response.body();
+        });
     }
 
     private static void requireSuccess(Form reply) throws IOException {

@@ -20,7 +20,7 @@ final class BillTotals {
         final String[] summaryNames;
         long minor;
 
-        Sum(BillColumn column, String[] summaryNames) {
+        Sum(BillColumn column, String... summaryNames) {
             this.column = column;
             this.summaryNames = summaryNames;
         }
@@ -30,11 +30,11 @@ final class BillTotals {
     private long rows;
 
     BillTotals(BillHeader header) {
-        sums.add(new Sum(header.require("应结订单金额", "总金额"), new String[] {"应结订单总金额", "总交易额"}));
-        sums.add(new Sum(header.require("退款金额"), new String[] {"退款总金额", "总退款金额"}));
-        sums.add(new Sum(header.require("手续费"), new String[] {"手续费总金额"}));
-        header.find("订单金额").ifPresent(column -> sums.add(new Sum(column, new String[] {"订单总金额"})));
-        header.find("申请退款金额").ifPresent(column -> sums.add(new Sum(column, new String[] {"申请退款总金额"})));
+        sums.add(new Sum(header.require("应结订单金额", "总金额"), "应结订单总金额", "总交易额"));
+        sums.add(new Sum(header.require("退款金额"), "退款总金额", "总退款金额"));
+        sums.add(new Sum(header.require("手续费"), "手续费总金额"));
+        header.find("订单金额").ifPresent(column -> sums.add(new Sum(column, "订单总金额")));
+        header.find("申请退款金额").ifPresent(column -> sums.add(new Sum(column, "申请退款总金额")));
     }
 
     void add(List<String> cells) {

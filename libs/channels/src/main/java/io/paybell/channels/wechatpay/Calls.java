@@ -2,10 +2,9 @@ package io.paybell.channels.wechatpay;
 
 import com.google.common.base.CharMatcher;
 import io.paybell.channels.Gateway.Answer;
-import io.paybell.channels.Refusal;
 import io.paybell.channels.settings.Section;
+import io.paybell.channels.support.Replies;
 import io.paybell.core.Fact;
-import io.paybell.core.InvalidValueException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.UUID;
@@ -13,20 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What calls have in common under both API versions. */
 final class Calls {
-    interface Call<T> {
-        T run() throws IOException, Refusal;
-    }
+    static final Replies REPLIES = new Replies("WeChat Pay");
 
     private Calls() {}
-
-    /** A reply that is not genuine, not ours or not readable leaves the matter unknown. */
-    static <T> T checked(Call<T> call) throws IOException {
-        try {
-            return call.run();
-        } catch (Refusal | InvalidValueException e) {
-            throw new IOException("WeChat Pay's reply cannot be used: " + e.getMessage());
-        }
-    }
 
     static void requireAsked(String asked, String answered) throws IOException {
         if (!asked.equals(answered)) {

@@ -1,5 +1,6 @@
 package io.paybell.channels.wechatpay;
 
+import static io.paybell.channels.wechatpay.Calls.REPLIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.paybell.channels.Gateway;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -56,7 +56,7 @@ final class V2Gateway implements Gateway {
 
     @Override
     public Answer query(Trade trade) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             Response reply = call("/pay/orderquery", Map.of("out_trade_no", trade.reference()));
             if (reply.failedWith(NO_SUCH_ORDER)) {
                 return reply.answer(List.of());
@@ -70,7 +70,7 @@ final class V2Gateway implements Gateway {
 
     @Override
     public Answer queryRefund(Trade trade, String refundId, Instant refundStartedAt) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             Response reply = call("/pay/refundquery", Map.of("out_refund_no", refundId));
             if (reply.failedWith("REFUNDNOTEXIST")) {
                 return reply.answer(List.of());
@@ -88,7 +88,7 @@ final class V2Gateway implements Gateway {
 
     @Override
     public Answer close(Trade trade) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             Response reply = call("/pay/closeorder", Map.of("out_trade_no", trade.reference()));
             if (reply.failedWith(NO_SUCH_ORDER)) {
                 return reply.answer(List.of());
@@ -108,10 +108,10 @@ final class V2Gateway implements Gateway {
         if (!WeChatBill.hasEnded(day, http.now())) {
             return BillDownload.NOT_READY;
         }
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             var fields = Map.of(
                     "bill_date", DateTimeFormatter.BASIC_ISO_DATE.format(day), "bill_type", "ALL", "tar_type", "GZIP");
-            requireOk(http.download(request("/pay/downloadbill", fields), target));
+            REPLIES.requireOk(http.download(request("/pay/downloadbill", fields), target));
             byte[] start;
             try (InputStream in = Files.newInputStream(target)) {
                 start = in.readNBytes(MAX_ERROR_BYTES);
@@ -129,8 +129,6 @@ final class V2Gateway implements Gateway {
     }
 
     private Fact refund(Form form, int n) {
-        String timeField = "refund_success_time_" + n;
-        String time = form.ascii(timeField);
         return new Fact.Refund(
                 form.required("out_trade_no", UTF_8),
                 merchant.payment(form.required("transaction_id", UTF_8)),
@@ -138,7 +136,7 @@ final class V2Gateway implements Gateway {
                 States.refund(form.required("refund_status_" + n, UTF_8)),
                 Money.parseMinor(form.required("refund_fee_" + n, UTF_8), "CNY").minor(),
                 null,
-                time == null ? null : ChinaTime.parse(timeField, time, ChinaTime.SPACED));
+                form.chinaTime("refund_success_time_" + n, ChinaTime.SPACED));
     }
 
     private Form succeeded(Response reply) throws IOException, Refusal {
@@ -151,7 +149,7 @@ final class V2Gateway implements Gateway {
     }
 
     private Response call(String path, Map<String, String> fields) throws IOException, Refusal {
-        byte[] raw = requireOk(http.send(request(path, fields)));
+        byte[] raw = REPLIES.requireOk(http.send(request(path, fields)));
         Form form = Xml.parse(raw);
         if (!"SUCCESS".equals(form.ascii("return_code"))) {
             throw turnedAway();
@@ -177,13 +175,6 @@ final class V2Gateway implements Gateway {
         return HttpRequest.newBuilder(URI.create(baseUrl + path))
                 .header("Content-Type", "text/xml; charset=utf-8")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(Xml.write(fields)));
-    }
-
-    private static <T> T requireOk(HttpResponse<T> response) throws IOException {
-        if (response.statusCode() != 200) {
-            throw new IOException("WeChat Pay answered " + response.statusCode());
-        }
-        return response.body();
     }
 
     private static IOException turnedAway() {

@@ -55,12 +55,11 @@ final class V2Notifications {
     static List<Fact> trade(Form form, String state, String reference, Merchant merchant) {
         return States.trade(state, reference, () -> {
             String currency = Objects.requireNonNullElse(form.ascii("fee_type"), "CNY");
-            String time = form.ascii("time_end");
             return new Fact.Paid(
                     reference,
                     merchant.payment(form.required("transaction_id", UTF_8)),
                     Money.parseMinor(form.required("total_fee", UTF_8), currency),
-                    time == null ? null : ChinaTime.parse("time_end", time, ChinaTime.COMPACT));
+                    form.chinaTime("time_end", ChinaTime.COMPACT));
         });
     }
 

@@ -35,10 +35,7 @@ final class V3BillDownload {
         if (!link.text("hash_type").equals("SHA1")) {
             throw link.invalid("hash_type", "is not SHA1");
         }
-        int status = client.download(url(link), target);
-        if (status != 200) {
-            throw new IOException("WeChat Pay answered " + status + " for the bill's file");
-        }
+        client.download(url(link), target);
         try (InputStream in = new GZIPInputStream(Files.newInputStream(target), BUFFER_BYTES)) {
             String hash = DigestUtils.sha1Hex(ByteStreams.limit(in, BillFile.MAX_UNPACKED_BYTES));
             if (!hash.equalsIgnoreCase(link.text("hash_value"))) {

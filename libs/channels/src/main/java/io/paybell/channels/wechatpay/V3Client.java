@@ -1,5 +1,6 @@
 package io.paybell.channels.wechatpay;
 
+import static io.paybell.channels.wechatpay.Calls.REPLIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.UrlEscapers;
@@ -99,12 +100,12 @@ final class V3Client {
     }
 
     /** Fetches from the account's own gateway, whichever host the link names: the request carries a signature. */
-    int download(URI link, Path file) throws IOException {
+    void download(URI link, Path file) throws IOException {
         if (link.getRawPath() == null || !link.getRawPath().startsWith("/")) {
             throw new IOException("WeChat Pay's download_url has no path");
         }
         String target = link.getRawPath() + (link.getRawQuery() == null ? "" : "?" + link.getRawQuery());
-        return http.download(signed("GET", target, ""), file).statusCode();
+        REPLIES.requireOk(http.download(signed("GET", target, ""), file));
     }
 
     /** WeChat Pay does not promise to sign errors, so no fact is ever taken from one. */

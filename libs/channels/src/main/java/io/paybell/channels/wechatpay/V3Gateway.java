@@ -1,5 +1,6 @@
 package io.paybell.channels.wechatpay;
 
+import static io.paybell.channels.wechatpay.Calls.REPLIES;
 import static io.paybell.channels.wechatpay.V3Client.segment;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -46,7 +47,7 @@ final class V3Gateway implements Gateway {
 
     @Override
     public Answer query(Trade trade) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             String combined = combinedPath(trade);
             return combined != null ? subOrder(trade, client.get(combined)) : single(trade);
         });
@@ -54,7 +55,7 @@ final class V3Gateway implements Gateway {
 
     @Override
     public Answer queryRefund(Trade trade, String refundId, Instant refundStartedAt) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             String sub = merchant.subMchId() == null ? "" : "?sub_mchid=" + merchant.subMchId();
             Response reply = client.get("/v3/refund/domestic/refunds/" + segment(refundId) + sub);
             if (reply.failedWith(NO_SUCH_RESOURCE)) {
@@ -69,7 +70,7 @@ final class V3Gateway implements Gateway {
 
     @Override
     public Answer close(Trade trade) throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             String combined = combinedPath(trade);
             if (combined == null) {
                 return afterClosing(trade, client.post(singlePath(trade) + "/close", closeSingle()));
@@ -85,14 +86,14 @@ final class V3Gateway implements Gateway {
     @Override
     public BillDownload downloadBill(LocalDate day, Path target) throws IOException {
         return WeChatBill.hasEnded(day, http.now())
-                ? Calls.checked(() -> V3BillDownload.run(client, merchant, day, target))
+                ? REPLIES.checked(() -> V3BillDownload.run(client, merchant, day, target))
                 : BillDownload.NOT_READY;
     }
 
     /** The list may be signed by a certificate in it. What vouches for that one is its sealing with the APIv3 key. */
     @Override
     public List<X509Certificate> certificates() throws IOException {
-        return Calls.checked(() -> {
+        return REPLIES.checked(() -> {
             Response reply = client.getUnverified("/v3/certificates");
             if (reply.failedWith(NO_SUCH_RESOURCE)) {
                 return List.of();

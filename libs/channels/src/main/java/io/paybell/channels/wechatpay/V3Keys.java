@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Verifies and decrypts what WeChat Pay sends an account under API v3: callbacks and replies alike. */
 final class V3Keys {
-    static final String SIGNATURE = "wechatpay-signature";
-    static final String SERIAL = "wechatpay-serial";
+    private static final String SIGNATURE = "wechatpay-signature";
+    private static final String SERIAL = "wechatpay-serial";
     private static final String TIMESTAMP = "wechatpay-timestamp";
     private static final String NONCE = "wechatpay-nonce";
     static final Set<String> HEADERS = Set.of(SIGNATURE, SERIAL, TIMESTAMP, NONCE);

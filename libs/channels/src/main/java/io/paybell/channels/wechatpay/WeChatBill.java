@@ -20,7 +20,7 @@ record WeChatBill(Merchant merchant) implements BillReader {
 
     @Override
     public Instant dayStart(LocalDate day) {
-        return day.atStartOfDay().toInstant(ChinaTime.OFFSET);
+        return ChinaTime.dayStart(day);
     }
 
     @Override

@@ -48,12 +48,6 @@ class AlipayReceiverTest extends ReceiverContract {
     }
 
     @Test
-    void aMalformedContentTypeDoesNotMatter() throws Refusal {
-        var headers = Map.of("content-type", "application/x-www-form-urlencoded; text/html; charset=UTF-8");
-        assertThat(read(new Message(headers, alipay.paid(trade).body()))).containsExactly(paid());
-    }
-
-    @Test
     void valuesAreDecodedOnce() throws Refusal {
         var fields = Map.of("passback_params", "a%3D1%26b%3D100%25", "subject", "C++ & 50% =");
         assertThat(read(notification("TRADE_SUCCESS", fields))).containsExactly(paid());

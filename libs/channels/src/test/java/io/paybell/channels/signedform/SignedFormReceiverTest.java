@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import io.paybell.channels.Fixtures;
 import io.paybell.channels.ReceiverContract;
 import io.paybell.channels.Refusal;
@@ -25,7 +26,6 @@ import io.paybell.simulator.signedform.SimulatedAggregator;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,19 +92,7 @@ class SignedFormReceiverTest extends ReceiverContract {
     @ParameterizedTest
     @CsvSource({"md5,{secret}", "SHA-256,&secret={secret}", "HMAC-SHA256,none", "HMAC-SHA256,&key={secret}"})
     void anotherAggregatorNeedsOnlySettings(String algorithm, String suffix) throws Refusal {
-        var fields = new HashMap<>(Map.of(
-                "pid",
-                "1001",
-                "order",
-                "o1",
-                "trade",
-                "t1",
-                "money",
-                "12.30",
-                "status",
-                "OK",
-                "at",
-                "2026-03-10 12:00:00"));
+        var fields = new HashMap<>(pairs("pid=1001,order=o1,trade=t1,money=12.30,status=OK,at=2026-03-10 12:00:00"));
         String content =
                 Signing.sorted(fields) + suffix.replace("{secret}", "s3cret").replace("none", "");
         fields.put(
@@ -113,48 +101,14 @@ class SignedFormReceiverTest extends ReceiverContract {
                         ? Digests.hmacSha256Hex("s3cret", content)
                         : Digests.hex(algorithm, content));
         fields.put("sign_type", "anything");
-        var names = Map.of(
-                "sign",
-                "signature",
-                "merchant-id",
-                "pid",
-                "reference",
-                "order",
-                "transaction-id",
-                "trade",
-                "amount",
-                "money",
-                "status",
-                "status",
-                "time",
-                "at");
-        receiver = Fixtures.receiver(with(
-                Map.of(
-                        "channel",
-                        "signed-form",
-                        "aggregator",
-                        "Other",
-                        "merchant-id",
-                        "1001",
-                        "secret",
-                        "s3cret",
-                        "ack",
-                        "ok"),
-                Map.of(
-                        "algorithm",
-                        algorithm,
-                        "suffix",
-                        suffix,
-                        "unsigned-fields",
-                        List.of("sign_type"),
-                        "amount-unit",
-                        "major",
-                        "time-format",
-                        "yyyy-MM-dd HH:mm:ss",
-                        "fields",
-                        names,
-                        "payment-statuses",
-                        Map.of("paid", "OK"))));
+        var settings = new HashMap<String, Object>(pairs("""
+                channel=signed-form, aggregator=Other, merchant-id=1001, secret=s3cret, ack=ok,
+                unsigned-fields=sign_type, amount-unit=major, time-format=yyyy-MM-dd HH:mm:ss"""));
+        settings.put("fields", pairs("""
+                sign=signature, merchant-id=pid, reference=order, transaction-id=trade, amount=money,
+                status=status, time=at"""));
+        settings.putAll(Map.of("algorithm", algorithm, "suffix", suffix, "payment-statuses", pairs("paid=OK")));
+        receiver = Fixtures.receiver(settings);
         Message message = Signing.form(fields, UTF_8);
 
         assertThat(read(message))
@@ -181,6 +135,10 @@ class SignedFormReceiverTest extends ReceiverContract {
                                 () -> Fixtures.receiver(with(jeepay.settings(), changes)))
                         .isInstanceOf(SettingsException.class)
                         .hasMessageContaining(problem));
+    }
+
+    private static Map<String, String> pairs(String text) {
+        return Splitter.on(',').trimResults().withKeyValueSeparator('=').split(text);
     }
 
     private Message paidWith(String name, String value) {

@@ -1,5 +1,6 @@
 package io.paybell.channels.stripe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -56,10 +57,10 @@ class StripeBillsTest extends BillContract {
     void payoutsAndReversedRefundsAreLeftOutAndAnUnusableReferenceIsDropped() throws IOException {
         ObjectNode page = page();
         page.withObject("/data/0").put("type", "payout").put("source", "po_1");
-        page.withObject("/data/1/source/metadata").put("order_id", "x".repeat(500));
+        page.withObject("/data/1/source/metadata").put("order_id", "🍵".repeat(100));
         page.withObject("/data/2/source").put("status", "failed");
 
-        assertThat(read(page.toString()))
+        assertThat(read(page.toString().getBytes(UTF_8)))
                 .extracting(Row::transactionId, Row::reference)
                 .containsExactly(tuple(last.transactionId(), null));
     }
@@ -75,7 +76,9 @@ class StripeBillsTest extends BillContract {
     }
 
     @Test
-    void anEndlessRowIsRefused() {
+    void anEndlessOrBottomlessRowIsRefused() {
+        assertRefused("{\"data\":[{\"a\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}]}")
+                .hasMessageContaining("not valid JSON");
         assertRefused("{\"data\":[{\"a\":[\n" + "1234567,\n".repeat(200_000)).hasMessageContaining("1 MiB");
     }
 

@@ -12,11 +12,11 @@ import com.stripe.model.Charge;
 import com.stripe.model.PaymentIntent;
 import com.stripe.param.BalanceTransactionListParams;
 import com.stripe.param.PaymentIntentSearchParams;
-import com.sun.net.httpserver.HttpServer;
 import io.paybell.channels.BillReader.Row;
 import io.paybell.channels.Fixtures;
 import io.paybell.channels.Gateway;
 import io.paybell.channels.GatewayContract;
+import io.paybell.channels.LoopbackServer;
 import io.paybell.core.Fact;
 import io.paybell.core.PaymentId;
 import io.paybell.simulator.PlatformApi;
@@ -24,8 +24,6 @@ import io.paybell.simulator.Trade;
 import io.paybell.simulator.stripe.Resources;
 import io.paybell.simulator.stripe.SimulatedStripe;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -144,25 +142,17 @@ class StripeGatewayTest extends GatewayContract {
     @ValueSource(strings = {"processing", "requires_capture"})
     void aPaymentInProgressIsNeitherPaidNorClosed(String status) throws IOException {
         ObjectNode intent = Resources.paymentIntent(trade, status);
-        HttpServer fixed = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        fixed.createContext("/", exchange -> {
-            try (exchange) {
-                String data = exchange.getRequestURI().getPath().endsWith("/search") ? intent.toString() : "";
-                exchange.sendResponseHeaders(exchange.getRequestMethod().equals("GET") ? 200 : 500, 0);
-                exchange.getResponseBody().write(("{\"has_more\":false,\"data\":[" + data + "]}").getBytes(UTF_8));
-            }
-        });
-        fixed.start();
-        try {
-            Gateway slowBank = gateway(Map.of(
-                    "gateway-url", "http://127.0.0.1:" + fixed.getAddress().getPort()));
+        try (var fixed = new LoopbackServer(exchange -> {
+            String data = exchange.getRequestURI().getPath().endsWith("/search") ? intent.toString() : "";
+            int code = exchange.getRequestMethod().equals("GET") ? 200 : 500;
+            LoopbackServer.reply(exchange, code, ("{\"has_more\":false,\"data\":[" + data + "]}").getBytes(UTF_8));
+        })) {
+            Gateway slowBank = gateway(Map.of("gateway-url", fixed.url("").toString()));
 
             assertThat(slowBank.query(byReference()).facts()).containsExactly(new Fact.Paying(trade.reference()));
             assertThatIOException()
                     .isThrownBy(() -> slowBank.close(byReference()))
                     .withMessageContaining("in progress");
-        } finally {
-            fixed.stop(0);
         }
     }
 

@@ -87,7 +87,7 @@ class UnionPayGatewayTest extends GatewayContract {
 
         assertThatIOException()
                 .isThrownBy(() -> gateway.downloadBill(YESTERDAY, folder.resolve("bill")))
-                .withMessageContaining("cannot be trusted");
+                .withMessageContaining("cannot be used");
     }
 
     @Test

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.HttpServer;
 import io.paybell.channels.Account;
 import io.paybell.channels.Callback;
 import io.paybell.channels.Fixtures;
 import io.paybell.channels.Gateway;
+import io.paybell.channels.LoopbackServer;
 import io.paybell.channels.Receiver;
 import io.paybell.channels.Refusal;
 import io.paybell.channels.Vectors;
@@ -24,9 +24,6 @@ import io.paybell.core.RefundState;
 import io.paybell.simulator.Signing;
 import io.paybell.simulator.unionpay.SimulatedUnionPay;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -99,25 +96,13 @@ class UnionPayVectorsTest {
 
     /** Asks a loopback server that always gives the vector's reply. */
     private static List<Fact> query(JsonNode vector, String reference) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/gateway/api/queryTrans.do", exchange -> {
-            try (exchange) {
-                exchange.getRequestBody().readAllBytes();
-                exchange.sendResponseHeaders(200, 0);
-                exchange.getResponseBody().write(body(vector));
-            }
-        });
-        server.start();
-        try {
-            var url = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
-            var credentials = new SimulatedUnionPay(Fixtures.KEYS, Fixtures.CLOCK).settings(url);
+        try (var server = new LoopbackServer(exchange -> LoopbackServer.reply(exchange, 200, body(vector)))) {
+            var credentials = new SimulatedUnionPay(Fixtures.KEYS, Fixtures.CLOCK).settings(server.url(""));
             Account account = Fixtures.account(Fixtures.with(credentials, settings(vector)));
             var http = JdkPlatformHttp.of(account, Clock.fixed(validAt(vector), ZoneOffset.UTC));
             Instant txnTime = ChinaTime.parse("txnTime", expected(vector, "txnTime"), ChinaTime.COMPACT);
             Gateway gateway = account.channel().gateway(account, http).orElseThrow();
             return gateway.query(new Gateway.Trade(reference, txnTime, null)).facts();
-        } finally {
-            server.stop(0);
         }
     }
 

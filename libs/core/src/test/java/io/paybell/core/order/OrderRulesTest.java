@@ -181,6 +181,16 @@ class OrderRulesTest {
     }
 
     @Test
+    void aRunningTotalNeedsItemisingOnlyBesideARefundThatHasNone() {
+        History history = History.of(PAID, runningTotal("A", "r1", 1_000));
+        assertThat(history.order.payments()).flatMap(Payment::refundsToItemise).isEmpty();
+        history.then(refunded("A", "r2", 2_000), runningTotal("A", Fact.Refund.unnamedId(1_500L), 1_500));
+        assertThat(history.order.payments()).flatMap(Payment::refundsToItemise).containsExactly("r1");
+        history.then(refunded("A", "r1", 1_000));
+        assertThat(history.order.payments()).flatMap(Payment::refundsToItemise).isEmpty();
+    }
+
+    @Test
     void orderPaidFiresEvenIfTheRefundCameFirst() {
         assertThat(History.of(refunded("A", "r1", PRICE), PAID).events)
                 .containsExactly(OrderEvent.PAID, OrderEvent.REFUNDED);
