@@ -26,6 +26,9 @@ final class DeliveryQueue {
             returning id, event_id, (select document from events e where e.id = d.event_row), failures, give_up_at,
                       due_at""";
 
+    private static final String FIRST_PENDING =
+            "select id from webhook_deliveries where endpoint = ? and due_at is not null order by due_at limit 1";
+
     /** An attempt that lost its lease, to another replica or to a resend, is listed but decides nothing. */
     private static final String RECORD = """
             update webhook_deliveries d set
@@ -62,6 +65,11 @@ final class DeliveryQueue {
                 endpoint.name(),
                 now,
                 limit));
+    }
+
+    boolean hasPending(Endpoint endpoint) {
+        return !database.autocommit(sql -> sql.ids(FIRST_PENDING, endpoint.name()))
+                .isEmpty();
     }
 
     void record(Endpoint endpoint, List<Claim.Result> results) {

@@ -17,8 +17,10 @@ import java.util.concurrent.TimeUnit;
 
 /** The thread that works through one endpoint's queue. Calls that end together are recorded together. */
 final class Lane {
-    /** Finds retries that fall due, and what other replicas have queued. */
+    /** Finds retries that fall due. */
     private static final Duration POLL = Duration.ofSeconds(1);
+    /** With an empty queue, all there is to find is what a replica queued just before it died. */
+    private static final Duration IDLE_POLL = Duration.ofSeconds(10);
 
     /** An endpoint that refuses at once would otherwise have its whole queue tried at full speed. */
     private static final int FAILURES_BEFORE_SLOWING = 100;
@@ -39,6 +41,7 @@ final class Lane {
     // Only the lane's thread touches these.
     private final List<Claim.Result> unrecorded = new ArrayList<>();
     private int claimed;
+    private boolean idle;
     private long failuresInARow;
     private long lastClaimNanos;
 
@@ -80,21 +83,24 @@ final class Lane {
 
     private void run() {
         try {
-            while (true) {
-                outage.attempt(() -> {
-                    recordEnded();
-                    startDue();
-                });
-                if (stopping && claimed == 0) {
-                    return;
-                }
-                if (wakeUps.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
-                    wakeUps.drainPermits();
-                }
+            work(true);
+            while (!stopping || claimed > 0) {
+                boolean woken = wakeUps.tryAcquire((idle ? IDLE_POLL : POLL).toMillis(), TimeUnit.MILLISECONDS);
+                work(wakeUps.drainPermits() > 0 || woken);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void work(boolean woken) {
+        outage.attempt(() -> {
+            recordEnded();
+            idle = !woken && claimed == 0 && !queue.hasPending(endpoint);
+            if (!idle) {
+                startDue();
+            }
+        });
     }
 
     private void recordEnded() {

@@ -1,7 +1,9 @@
 package io.paybell.webhooks;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.paybell.core.Ids;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -12,6 +14,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,8 @@ final class Sender {
     private final Endpoint endpoint;
     private final Clock clock;
     private final HttpClient http;
+    /** They wait in {@code send}, because on two cores or fewer {@code sendAsync} starts a thread for every reply. */
+    private final ExecutorService callers;
 
     Sender(Endpoint endpoint, Clock clock) {
         this.endpoint = endpoint;
@@ -32,7 +39,13 @@ final class Sender {
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NEVER)
                 .connectTimeout(endpoint.timeout())
+                // Reading a reply never blocks, so a hand-over to another thread would only add to its cost.
+                .executor(Runnable::run)
                 .build();
+        callers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+                .setNameFormat("webhook-" + endpoint.name() + "-%d")
+                .setDaemon(true)
+                .build());
     }
 
     /** Completes within the endpoint's time-out, and never exceptionally. */
@@ -48,12 +61,18 @@ final class Sender {
                 .POST(HttpRequest.BodyPublishers.ofString(document))
                 .build();
         var reply = new Reply();
-        CompletableFuture<HttpResponse<Boolean>> call = http.sendAsync(request, reply);
+        var answered = new CompletableFuture<HttpResponse<Boolean>>();
+        Future<?> call = callers.submit(() -> {
+            try {
+                answered.complete(http.send(request, reply));
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                answered.completeExceptionally(e);
+            }
+        });
         // A request's own time-out ends at the headers, and would let a body drip for ever.
-        return call.copy()
-                .orTimeout(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS)
+        return answered.orTimeout(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .handle((response, failure) -> {
-                    if (failure != null) {
+                    if (failure instanceof TimeoutException) {
                         call.cancel(true);
                     }
                     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
