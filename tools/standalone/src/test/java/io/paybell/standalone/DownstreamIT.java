@@ -38,10 +38,9 @@ class DownstreamIT {
     private static final String TOKEN = "admin-token-for-tests";
 
     private final SecuredServers servers = new SecuredServers();
-    private final List<Process> examples = new ArrayList<>();
+    private final List<PaybellProcess> processes = new ArrayList<>();
     private final int stockPort = Ports.free();
     private Platform alipay;
-    private PaybellProcess paybell;
     private PaybellClient api;
 
     @BeforeAll
@@ -81,18 +80,16 @@ class DownstreamIT {
                         Map.of("stock", stock)));
         int port = Ports.free();
         Path data = servers.folder().resolve("serve");
-        paybell = new PaybellProcess(
+        var paybell = new PaybellProcess(
                 Map.of("PAYBELL_API_TOKEN", TOKEN), "serve", "--config", settings, "--data", data, "--port", port);
+        processes.add(paybell);
         paybell.awaitReady();
         api = new PaybellClient(URI.create("http://127.0.0.1:" + port), TOKEN);
     }
 
     @AfterAll
     void stop() {
-        examples.forEach(process -> process.destroyForcibly().onExit().join());
-        if (paybell != null) {
-            paybell.kill();
-        }
+        processes.forEach(PaybellProcess::kill);
         servers.close();
     }
 
@@ -125,8 +122,8 @@ class DownstreamIT {
             try (var out = Files.newOutputStream(file)) {
                 properties.store(out, null);
             }
-            Path log = example("by_kafka", "kafka", "shop-prod.order-events", file.toString());
-            eventually(() -> assertThat(log).content().contains("by_kafka: " + outcome));
+            PaybellProcess stock = example("by_kafka", "kafka", "shop-prod.order-events", file);
+            eventually(() -> assertThat(stock.output()).contains("by_kafka: " + outcome));
         }
         assertThat(reserved("by_kafka")).isEqualTo(3);
     }
@@ -134,7 +131,7 @@ class DownstreamIT {
     @Test
     void theExampleAsAReceiverVerifiesAndReservesOnceThoughItIsCalledTwice() throws Exception {
         createStock("by_webhook");
-        Path log = example("by_webhook", "webhook", Integer.toString(stockPort));
+        PaybellProcess stock = example("by_webhook", "webhook", stockPort);
         var stranger = new PaybellClient(URI.create("http://127.0.0.1:" + stockPort), "none");
         eventually(() -> assertThat(
                         stranger.call("POST", "/paybell", Map.of("type", "order.paid", "subject", "by_webhook"))
@@ -143,9 +140,9 @@ class DownstreamIT {
         assertThat(reserved("by_webhook")).isZero();
 
         pay("by_webhook");
-        eventually(() -> assertThat(log).content().contains("by_webhook: reserved"));
+        eventually(() -> assertThat(stock.output()).contains("by_webhook: reserved"));
         api.call("POST", "/v1/webhooks/endpoints/stock/resend", Map.of("since", Instant.EPOCH.toString()));
-        eventually(() -> assertThat(log).content().contains("by_webhook: nothing to reserve"));
+        eventually(() -> assertThat(stock.output()).contains("by_webhook: nothing to reserve"));
         assertThat(reserved("by_webhook")).isEqualTo(3);
     }
 
@@ -180,26 +177,17 @@ class DownstreamIT {
         }
     }
 
-    /** Compiles and runs it from its source, as the manual says. Returns its log. */
-    private Path example(String schema, String... arguments) throws IOException {
+    private PaybellProcess example(String schema, Object... arguments) throws IOException {
         String url = "%s?currentSchema=%s&user=%s&password=%s"
                 .formatted(
                         servers.postgres().jdbcUrl(),
                         schema,
                         servers.postgres().user(),
                         servers.postgres().password());
-        Path log = Files.createTempFile(servers.folder(), "stock", ".log");
-        var builder = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                EXAMPLES.resolve("Stock.java").toString());
-        builder.command().addAll(List.of(arguments));
-        builder.environment().putAll(Map.of("STOCK_DATABASE_URL", url, "WEBHOOK_SECRET", SECRET));
-        examples.add(
-                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start());
-        return log;
+        var stock = PaybellProcess.example(
+                EXAMPLES.resolve("Stock.java"), Map.of("STOCK_DATABASE_URL", url, "WEBHOOK_SECRET", SECRET), arguments);
+        processes.add(stock);
+        return stock;
     }
 
     private static void eventually(ThrowingRunnable assertion) {

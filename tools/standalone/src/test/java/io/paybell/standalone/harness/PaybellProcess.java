@@ -7,10 +7,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The packaged command line, run as a user runs it. */
+/** The packaged command line, or an example from the manual, run as a user runs it. */
 public final class PaybellProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -18,17 +19,28 @@ public final class PaybellProcess implements AutoCloseable {
     private final Path log;
 
     public PaybellProcess(Map<String, String> environment, Object... arguments) throws IOException {
+        this(List.of("-jar", "target/quarkus-app/quarkus-run.jar"), environment, arguments);
+    }
+
+    private PaybellProcess(List<String> program, Map<String, String> environment, Object[] arguments)
+            throws IOException {
         log = Files.createTempFile(Path.of("target"), "paybell-", ".log");
         var builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-jar",
-                "target/quarkus-app/quarkus-run.jar");
+                "-XX:+UseSerialGC");
+        builder.command().addAll(program);
         Stream.of(arguments).map(Object::toString).forEach(builder.command()::add);
         builder.environment().keySet().removeIf(name -> name.matches("(PAYBELL|QUARKUS|KAFKA|MP)_.*"));
         builder.environment().putAll(environment);
         process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    }
+
+    /** Compiles and runs one source file, with the tests' libraries. */
+    public static PaybellProcess example(Path source, Map<String, String> environment, Object... arguments)
+            throws IOException {
+        return new PaybellProcess(
+                List.of("-cp", System.getProperty("java.class.path"), source.toString()), environment, arguments);
     }
 
     public PaybellProcess awaitReady() {
