@@ -12,10 +12,11 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
+import org.bouncycastle.util.io.pem.PemWriter;
 
 /** Throw-away keys, made on first use and kept in a folder so that other processes can sign with them too. */
 public final class KeyFolder {
@@ -72,8 +73,9 @@ public final class KeyFolder {
 
     private void writePem(Path file, String type, byte[] der) throws IOException {
         Files.createDirectories(folder);
-        String base64 = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
-        Files.writeString(file, "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(type, base64, type));
+        try (var writer = new PemWriter(Files.newBufferedWriter(file, US_ASCII))) {
+            writer.writeObject(new PemObject(type, der));
+        }
     }
 
     private static byte[] readPem(Path file) throws IOException {

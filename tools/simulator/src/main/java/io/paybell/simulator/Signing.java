@@ -1,5 +1,6 @@
 package io.paybell.simulator;
 
+import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
 import java.security.GeneralSecurityException;
@@ -56,6 +57,10 @@ public final class Signing {
         return new Message(
                 Map.of("content-type", "application/x-www-form-urlencoded; charset=" + charset.name()),
                 body.getBytes(charset));
+    }
+
+    public static String yuan(long fen) {
+        return BigDecimal.valueOf(fen, 2).toPlainString();
     }
 
     public static String randomDigits(int count) {

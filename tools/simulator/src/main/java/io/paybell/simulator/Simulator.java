@@ -73,10 +73,7 @@ public final class Simulator {
 
     /** The platforms that also answer calls. */
     public List<PlatformApi> apis() {
-        return platforms().stream()
-                .filter(PlatformApi.class::isInstance)
-                .map(PlatformApi.class::cast)
-                .toList();
+        return List.of(alipay, weChat, weChatV2, unionPay, stripe);
     }
 
     /** Starts answering calls, until the caller closes the server. */

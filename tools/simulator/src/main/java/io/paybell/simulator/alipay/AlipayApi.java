@@ -1,5 +1,6 @@
 package io.paybell.simulator.alipay;
 
+import static io.paybell.simulator.Signing.yuan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -103,7 +104,7 @@ final class AlipayApi {
         ObjectNode result = about(trade)
                 .put("buyer_logon_id", "138****0042")
                 .put("receipt_amount", "0.00")
-                .put("total_amount", SimulatedAlipay.yuan(trade.amount().minor()))
+                .put("total_amount", yuan(trade.amount().minor()))
                 .put("trade_status", status);
         return entry.state() == Books.State.PAID
                 ? result.put("send_pay_date", SimulatedAlipay.TIME.format(trade.paidAt()))
@@ -116,11 +117,9 @@ final class AlipayApi {
                 .map(refund -> about(entry.trade())
                         .put("out_request_no", refundId)
                         .put("gmt_refund_pay", SimulatedAlipay.TIME.format(refund.at()))
-                        .put("refund_amount", SimulatedAlipay.yuan(refund.amountMinor()))
+                        .put("refund_amount", yuan(refund.amountMinor()))
                         .put("refund_status", "REFUND_SUCCESS")
-                        .put(
-                                "total_amount",
-                                SimulatedAlipay.yuan(entry.trade().amount().minor())))
+                        .put("total_amount", yuan(entry.trade().amount().minor())))
                 .orElseGet(AlipayApi::success);
     }
 

@@ -1,7 +1,7 @@
 package io.paybell.simulator.alipay;
 
+import static io.paybell.simulator.Signing.yuan;
 import static io.paybell.simulator.alipay.SimulatedAlipay.TIME;
-import static io.paybell.simulator.alipay.SimulatedAlipay.yuan;
 
 import io.paybell.simulator.Trade;
 import io.paybell.simulator.TradeRefund;

@@ -1,5 +1,6 @@
 package io.paybell.simulator.alipay;
 
+import static io.paybell.simulator.Signing.yuan;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.paybell.core.Money;
@@ -13,7 +14,6 @@ import io.paybell.simulator.Signing;
 import io.paybell.simulator.Trade;
 import io.paybell.simulator.TradeRefund;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -190,10 +190,6 @@ public final class SimulatedAlipay implements PlatformApi {
     /** Signs and encodes in the charset that the fields name. */
     public Message sign(Map<String, String> fields) {
         return sign(fields, platformKey);
-    }
-
-    static String yuan(long minor) {
-        return BigDecimal.valueOf(minor, 2).toPlainString();
     }
 
     private static Message sign(Map<String, String> fields, PrivateKey key) {

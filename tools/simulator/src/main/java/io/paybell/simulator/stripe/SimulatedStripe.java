@@ -31,17 +31,14 @@ public final class SimulatedStripe implements PlatformApi {
     private static final String API_VERSION = "2025-12-15.clover";
 
     private final Clock clock;
-    private final String seed;
     private final String webhookSecret;
     private final Books books = new Books();
     private final StripeApi api;
 
     public SimulatedStripe(KeyFolder keys, Clock clock) {
         this.clock = clock;
-        // Processes that share the key folder share the secrets, and nobody else can guess them.
-        seed = Digests.secret(keys, "stripe");
-        webhookSecret = secret("whsec_");
-        api = new StripeApi(books, secret("rk_test_"));
+        webhookSecret = "whsec_" + Digests.secret(keys, "stripe-webhooks");
+        api = new StripeApi(books, "rk_test_" + Digests.secret(keys, "stripe-api"));
     }
 
     @Override
@@ -145,10 +142,6 @@ public final class SimulatedStripe implements PlatformApi {
         return new Message(
                 Map.of("content-type", "application/json; charset=utf-8", "stripe-signature", header.toString()),
                 body.getBytes(UTF_8));
-    }
-
-    private String secret(String prefix) {
-        return prefix + Digests.hmacSha256Hex(seed, prefix).substring(0, 32);
     }
 
     private ObjectNode succeeded(Trade trade) {

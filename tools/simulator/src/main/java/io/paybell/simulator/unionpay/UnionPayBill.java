@@ -1,11 +1,12 @@
 package io.paybell.simulator.unionpay;
 
+import static io.paybell.simulator.Signing.yuan;
+
 import io.paybell.simulator.Trade;
 import io.paybell.simulator.TradeRefund;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,8 +110,7 @@ final class UnionPayBill {
                 "\r\n",
                 "商户代码:" + SimulatedUnionPay.MER_ID + "    清算日期:" + DateTimeFormatter.BASIC_ISO_DATE.format(day),
                 "交易类型    交易笔数    交易金额(借)    交易金额(贷)",
-                "总计    " + count + "    " + BigDecimal.valueOf(debitMinor, 2) + "    "
-                        + BigDecimal.valueOf(creditMinor, 2),
+                "总计    " + count + "    " + yuan(debitMinor) + "    " + yuan(creditMinor),
                 "");
         out.write(text.getBytes(GBK));
     }

@@ -1,5 +1,6 @@
 package io.paybell.simulator.wechatpay;
 
+import static io.paybell.simulator.Signing.yuan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.paybell.simulator.Trade;
@@ -8,7 +9,6 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -93,9 +93,5 @@ record TradeBill(String mchId, @Nullable String subMchId) {
 
     private static void values(Writer out, String... values) throws IOException {
         out.write("`" + String.join(",`", values) + "\r\n");
-    }
-
-    private static String yuan(long minor) {
-        return BigDecimal.valueOf(minor, 2).toPlainString();
     }
 }

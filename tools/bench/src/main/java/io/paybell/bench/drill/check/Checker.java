@@ -67,7 +67,12 @@ public final class Checker {
             violations.add(Violation.FORGED, "a payment that no platform made: " + order);
         }
         List<Notice> refunds = order.payments().isEmpty() ? List.of() : sale.refunds();
-        compare(order, "payments", order.payments().size(), count(acknowledged(sale.payments())), genuine.size());
+        compare(
+                order,
+                "payments",
+                order.payments().size(),
+                acknowledged(sale.payments()).size(),
+                genuine.size());
         compare(order, "paid", order.paidAmount(), sum(acknowledged(sale.payments())), sum(sale.payments()));
         compare(order, "refunded", order.refundedAmount(), sum(acknowledged(refunds)), sum(refunds));
         // Registration makes version 1, and each fact adds one.
@@ -76,8 +81,8 @@ public final class Checker {
                 order,
                 "version",
                 order.version(),
-                unchanged + count(acknowledged(refunds)),
-                unchanged + count(refunds));
+                unchanged + acknowledged(refunds).size(),
+                unchanged + refunds.size());
         if (!order.status().equals(status(order))) {
             violations.add(Violation.LOST, "the status does not follow the amounts: " + order);
         }
@@ -149,10 +154,6 @@ public final class Checker {
 
     private static List<Notice> acknowledged(List<Notice> notices) {
         return notices.stream().filter(notice -> notice.acknowledged().get()).toList();
-    }
-
-    private static long count(List<Notice> notices) {
-        return notices.size();
     }
 
     private static long sum(List<Notice> notices) {

@@ -1,5 +1,6 @@
 package io.paybell.bench.drill.load;
 
+import com.google.common.base.Suppliers;
 import io.paybell.core.Money;
 import io.paybell.simulator.Message;
 import io.paybell.simulator.Platform;
@@ -115,7 +116,8 @@ public final class Workload {
 
     private Notice announce(Platform platform, Trade trade, long amount, Supplier<Message> signer) {
         var notice = new Notice(trade.transactionId(), amount);
-        var errand = new Errand.Genuine(platform, rsaPlatforms.contains(platform) ? once(signer) : signer, notice);
+        var errand = new Errand.Genuine(
+                platform, rsaPlatforms.contains(platform) ? Suppliers.ofInstance(signer.get()) : signer, notice);
         enqueue(errand, SHUFFLE);
         for (int resends = chance(RESENT_PERCENT) ? 1 + random.nextInt(MAX_RESENDS) : 0; resends > 0; resends--) {
             enqueue(errand, RESEND_SHUFFLE);
@@ -142,10 +144,5 @@ public final class Workload {
 
     private boolean chance(int percent) {
         return random.nextInt(100) < percent;
-    }
-
-    private static Supplier<Message> once(Supplier<Message> signer) {
-        Message message = signer.get();
-        return () -> message;
     }
 }
