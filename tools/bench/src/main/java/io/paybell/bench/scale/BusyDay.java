@@ -1,21 +1,18 @@
 package io.paybell.bench.scale;
 
+import static io.paybell.bench.scale.Requests.expect;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.paybell.bench.process.Await;
 import io.paybell.bench.speed.Cluster;
-import io.paybell.core.Ids;
 import io.paybell.core.Money;
 import io.paybell.simulator.PaybellClient;
 import io.paybell.simulator.PlatformApi;
 import io.paybell.simulator.Trade;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.net.http.HttpRequest.BodyPublisher;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -25,7 +22,6 @@ import java.util.stream.IntStream;
 /** A day of Alipay payments. The bill has another amount for one in 10,000, and each step checks its result. */
 record BusyDay(Cluster cluster, LocalDate date, int rows) {
     private static final int ROWS_PER_DIFFERENCE = 10_000;
-    private static final Duration LIMIT = Duration.ofMinutes(30);
 
     void writeFiles() throws IOException {
         try (Writer out = Files.newBufferedWriter(file("orders"))) {
@@ -44,21 +40,22 @@ record BusyDay(Cluster cluster, LocalDate date, int rows) {
     }
 
     void importOrders() {
-        JsonNode summary = send(Cluster.ORDERS, "POST", "/v1/order-imports", body("orders"));
-        expect(summary, "/created", rows);
+        new Requests(cluster).importOrders(file("orders"), rows);
     }
 
     /** A report first brings the compensator's copy of the payments up to date, which it otherwise does all day. */
     void report() {
         String path = accountPath() + "/report?from=" + date + "&to=" + date;
-        expect(send(Cluster.COMPENSATOR, "GET", path, BodyPublishers.noBody()), "/totals/0/payments", rows);
+        expect(new Requests(cluster).get(Cluster.COMPENSATOR, path), "/totals/0/payments", rows);
     }
 
     void reconcile() {
         String path = accountPath() + "/bills/" + date;
         PaybellClient client = cluster.client(Cluster.COMPENSATOR);
-        expect(send(Cluster.COMPENSATOR, "PUT", path, body("bill")), "/rows", rows);
-        Await.until(LIMIT, () -> client.get(path).json().path("state").asText().equals("reconciled"));
+        expect(new Requests(cluster).upload(Cluster.COMPENSATOR, "PUT", path, file("bill")), "/rows", rows);
+        Await.until(
+                Requests.LIMIT,
+                () -> client.get(path).json().path("state").asText().equals("reconciled"));
         JsonNode bill = client.get(path).json();
         expect(bill, "/open_cases", rows / ROWS_PER_DIFFERENCE);
         expect(bill, "/matched", rows - rows / ROWS_PER_DIFFERENCE);
@@ -75,27 +72,6 @@ record BusyDay(Cluster cluster, LocalDate date, int rows) {
                 new Money(100 + index % 50_000 + extraMinor, "CNY"),
                 at,
                 at);
-    }
-
-    private JsonNode send(String module, String method, String path, BodyPublisher body) {
-        PaybellClient client = cluster.client(module);
-        return client.send(client.authorized(path).timeout(LIMIT).method(method, body))
-                .json();
-    }
-
-    private BodyPublisher body(String name) {
-        try {
-            return BodyPublishers.ofFile(file(name));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static void expect(JsonNode reply, String pointer, long value) {
-        if (reply.at(pointer).asLong(-1) != value) {
-            throw new IllegalStateException(
-                    "expected " + pointer + " to be " + value + " in " + Ids.printable(reply.toString(), 1_000));
-        }
     }
 
     private Path file(String name) {

@@ -2,6 +2,7 @@ package io.paybell.bench.speed;
 
 import io.paybell.bench.scale.BillsCommand;
 import io.paybell.bench.scale.ConsoleCommand;
+import io.paybell.bench.scale.SweepCommand;
 import io.paybell.bench.scale.WebhooksCommand;
 import io.paybell.bench.speed.Pipeline.Payments;
 import io.paybell.simulator.Platform;
@@ -23,7 +24,13 @@ import picocli.CommandLine.Option;
         name = "bench",
         description =
                 "Measure Paybell beside a synchronous handler, on the same PostgreSQL. Takes about eight minutes.",
-        subcommands = {IdleCommand.class, BillsCommand.class, WebhooksCommand.class, ConsoleCommand.class})
+        subcommands = {
+            IdleCommand.class,
+            BillsCommand.class,
+            SweepCommand.class,
+            WebhooksCommand.class,
+            ConsoleCommand.class
+        })
 public final class BenchCommand implements Callable<Integer> {
     private static final int LATENCY_SECONDS = 15;
 
