@@ -3,7 +3,6 @@ package io.paybell.compensator.bills;
 import static io.paybell.runtime.db.Sql.longs;
 import static io.paybell.runtime.db.Sql.texts;
 
-import io.paybell.core.CaseKind;
 import io.paybell.runtime.db.Sql;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -107,8 +106,8 @@ public final class Differences {
             Sql sql,
             String account,
             LocalDate day,
-            Difference.@Nullable State state,
-            @Nullable CaseKind kind,
+            @Nullable String state,
+            @Nullable String kind,
             long before,
             int limit) {
         return sql.list("""

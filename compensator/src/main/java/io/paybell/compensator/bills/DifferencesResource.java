@@ -1,6 +1,7 @@
 package io.paybell.compensator.bills;
 
-import com.google.common.collect.Lists;
+import static io.paybell.compensator.Filters.oneOf;
+
 import io.paybell.compensator.reports.Spreadsheet;
 import io.paybell.core.CaseKind;
 import io.paybell.core.Money;
@@ -18,6 +19,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,12 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Roles.VIEWER)
 public class DifferencesResource {
     private static final int ROWS_PER_QUERY = 5_000;
-    private static final List<CaseKind> KINDS =
-            List.of(CaseKind.MISSING_CALLBACK, CaseKind.MISSING_IN_BILL, CaseKind.BILL_AMOUNT_DIFFERS);
+    private static final List<String> STATES =
+            Stream.of(Difference.State.values()).map(Json::name).toList();
+    private static final List<String> KINDS = Stream.of(
+                    CaseKind.MISSING_CALLBACK, CaseKind.MISSING_IN_BILL, CaseKind.BILL_AMOUNT_DIFFERS)
+            .map(Json::name)
+            .toList();
 
     private final BillingAccounts accounts;
     private final Matching matching;
@@ -53,8 +59,8 @@ public class DifferencesResource {
             @BeanParam Listing listing) {
         String name = accounts.get(account).name();
         LocalDate day = DayRange.day("the date", date);
-        Difference.State wantedState = oneOf("state", state, List.of(Difference.State.values()));
-        CaseKind wantedKind = oneOf("kind", kind, KINDS);
+        String wantedState = oneOf("state", state, STATES);
+        String wantedKind = oneOf("kind", kind, KINDS);
         return listing.rows(
                 (before, limit) -> database.autocommit(
                         sql -> Differences.page(sql, name, day, wantedState, wantedKind, before, limit)),
@@ -131,16 +137,5 @@ public class DifferencesResource {
                 recorded == null ? null : recorded.currency(),
                 difference.line(),
                 difference.at());
-    }
-
-    private static <E extends Enum<E>> @Nullable E oneOf(String name, @Nullable String value, List<E> known) {
-        if (value == null || value.isEmpty()) {
-            return null;
-        }
-        List<String> names = Lists.transform(known, Json::name);
-        if (!names.contains(value)) {
-            throw Problem.badRequest(name + " must be one of " + String.join(", ", names));
-        }
-        return known.get(names.indexOf(value));
     }
 }

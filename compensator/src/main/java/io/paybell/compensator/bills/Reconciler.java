@@ -2,7 +2,6 @@ package io.paybell.compensator.bills;
 
 import static io.paybell.runtime.db.Sql.texts;
 
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.compensator.platforms.Lanes;
 import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.db.Database;
@@ -48,10 +47,7 @@ final class Reconciler {
         this.clock = clock;
     }
 
-    @Scheduled(
-            every = "${paybell.sweep-interval:2s}",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "${paybell.sweep-interval:2s}", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void tick() {
         scheduling.attempt(() -> {
             accounts.all().stream().filter(accounts::downloadsBills).forEach(downloads::schedule);
@@ -64,10 +60,7 @@ final class Reconciler {
         });
     }
 
-    @Scheduled(
-            every = "1m",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void clean() {
         cleaning.attempt(() -> {
             boolean more;

@@ -1,5 +1,6 @@
 package io.paybell.compensator.cases;
 
+import static io.paybell.compensator.Filters.oneOf;
 import static io.paybell.runtime.api.RequestJson.required;
 
 import io.paybell.core.CaseKind;
@@ -73,13 +74,5 @@ public class CasesResource {
 
     private CaseRow find(long id) {
         return rows.findByIdOptional(id).orElseThrow(() -> Problem.notFound("there is no such case"));
-    }
-
-    /** A misspelt filter must not look like an empty queue. */
-    private static @Nullable String oneOf(String name, @Nullable String value, List<String> known) {
-        if (value != null && !value.isEmpty() && !known.contains(value)) {
-            throw Problem.badRequest(name + " must be one of " + String.join(", ", known));
-        }
-        return value;
     }
 }

@@ -4,7 +4,6 @@ import static io.paybell.runtime.db.Sql.longs;
 import static io.paybell.runtime.db.Sql.texts;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.compensator.bills.Differences;
 import io.paybell.core.order.Order;
 import io.paybell.runtime.OutageLog;
@@ -38,6 +37,10 @@ public final class Movements {
             where relation = 'events'::regclass and mode = 'RowExclusiveLock'
               and database = (select oid from pg_database where datname = current_database())""";
 
+    private static final String BEHIND = """
+            select 1 from movements_cursor
+            where event_id < (select max(id) from events) or (select min(id) from imported_orders) is not null""";
+
     private static final String TAKE_IMPORTED = """
             with taken as (
                 delete from imported_orders where id = (select min(id) from imported_orders) returning order_ids)
@@ -65,10 +68,7 @@ public final class Movements {
     }
 
     /** Only a difference that might settle needs the copy to be prompt. Otherwise it must not crowd a peak. */
-    @Scheduled(
-            every = "${paybell.sweep-interval:2s}",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "${paybell.sweep-interval:2s}", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void follow() {
         outage.attempt(() -> {
             if (database.autocommit(Differences::anyUnsettled)) {
@@ -85,12 +85,14 @@ public final class Movements {
     }
 
     private void copy(int maxTransactions) {
-        long horizon = horizon();
-        for (int done = 0; done < maxTransactions; done++) {
-            if (!database.transaction(sql -> copySome(sql, horizon))) {
-                lastCaughtUp = clock.instant();
-                return;
-            }
+        // Locking the cursor costs a commit, so an idle database is only read.
+        boolean behind = !database.autocommit(sql -> sql.ids(BEHIND)).isEmpty();
+        long horizon = behind ? horizon() : 0;
+        for (int done = 0; behind && done < maxTransactions; done++) {
+            behind = database.transaction(sql -> copySome(sql, horizon));
+        }
+        if (!behind) {
+            lastCaughtUp = clock.instant();
         }
     }
 

@@ -3,20 +3,27 @@ package io.paybell.compensator.queries;
 import static io.paybell.runtime.db.Sql.texts;
 
 import io.paybell.compensator.platforms.Gateways;
+import io.paybell.runtime.Json;
 import io.paybell.runtime.checks.Pace;
 import io.paybell.runtime.db.Database;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 
 /** Turns requests into checks, and drops those that need none. Each request is read once, a thousand at a time. */
 @Singleton
 final class Admission {
     private static final int BATCH = 1_000;
 
-    /** An import gives way to newer requests after this many. */
-    private static final int IMPORTED_BATCHES_PER_TICK = 20;
+    /** A long run of requests, such as an import, gives way to the others after this many. */
+    private static final int BATCHES_PER_TURN = 20;
+
+    /** Far cheaper to plan than {@link #ADMIT}, which an idle tick therefore skips. */
+    private static final String DUE_PACES = """
+            select p from unnest(?::text[], ?::timestamptz[]) as r (p, requested_by)
+            where (select since from check_requests where pace = p order by since limit 1) <= requested_by""";
 
     /** Without credentials an attempt has only its expiry to wait for, and a refund only its case. */
     private static final String ADMIT = """
@@ -55,23 +62,34 @@ final class Admission {
         this.clock = clock;
     }
 
-    void admitDue() {
+    /** True if it has left some for the next call. */
+    boolean admitSome() {
         Instant now = clock.instant();
-        Instant waitedFor = now.minus(schedule.get().firstAfter());
-        admit(Pace.AT_ONCE, now, Integer.MAX_VALUE);
-        admit(Pace.NEW, waitedFor, Integer.MAX_VALUE);
-        admit(Pace.IMPORTED, waitedFor, IMPORTED_BATCHES_PER_TICK);
+        Function<Pace, Instant> requestedBy =
+                pace -> pace == Pace.AT_ONCE ? now : now.minus(schedule.get().firstAfter());
+        List<Pace> paces = List.of(Pace.values());
+        List<Pace> due = database.autocommit(sql -> sql.list(
+                DUE_PACES,
+                row -> Json.constant(Pace.class, row.getString(1)),
+                texts(paces, pace -> pace),
+                texts(paces, requestedBy::apply)));
+        boolean more = false;
+        for (Pace pace : due) {
+            more |= admit(pace, requestedBy.apply(pace));
+        }
+        return more;
     }
 
-    private void admit(Pace pace, Instant requestedBy, int maxBatches) {
+    private boolean admit(Pace pace, Instant requestedBy) {
         // An account that this replica has yet to read from the settings may well have credentials.
         List<String> withoutCredentials = gateways.accounts().stream()
                 .filter(account -> gateways.of(account).isEmpty())
                 .toList();
         long taken = BATCH;
-        for (int batch = 0; batch < maxBatches && taken == BATCH; batch++) {
+        for (int batch = 0; batch < BATCHES_PER_TURN && taken == BATCH; batch++) {
             taken = database.autocommit(sql -> sql.ids(ADMIT, pace, requestedBy, BATCH, texts(withoutCredentials)))
                     .get(0);
         }
+        return taken == BATCH;
     }
 }

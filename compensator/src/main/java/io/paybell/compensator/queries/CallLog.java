@@ -1,6 +1,5 @@
 package io.paybell.compensator.queries;
 
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.db.Database;
 import io.paybell.runtime.db.Sql;
@@ -60,10 +59,7 @@ final class CallLog {
                 now);
     }
 
-    @Scheduled(
-            every = "1m",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void forgetOld() {
         Instant cutoff = clock.instant().minus(KEPT_FOR);
         outage.attempt(() -> {

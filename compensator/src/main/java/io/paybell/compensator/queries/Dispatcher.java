@@ -1,6 +1,5 @@
 package io.paybell.compensator.queries;
 
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.compensator.platforms.Gateways;
 import io.paybell.compensator.platforms.Lanes;
 import io.paybell.runtime.OutageLog;
@@ -28,7 +27,7 @@ public final class Dispatcher {
     private final Lanes lanes = new Lanes("Querying the platform", THREADS_PER_ACCOUNT);
     private final OutageLog outage = new OutageLog("Scheduling queries");
 
-    /** These get one call a tick until one succeeds, however many checks are due. */
+    /** These get one worker at each start until a turn succeeds, however many checks are due. */
     private final Set<String> failingAccounts = ConcurrentHashMap.newKeySet();
 
     Dispatcher(
@@ -46,21 +45,15 @@ public final class Dispatcher {
         this.certificates = certificates;
     }
 
-    @Scheduled(
-            every = "1s",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     public void tick() {
         outage.attempt(() -> {
             certificates.enrolNewGateways();
-            admission.admitDue();
-            for (CheckQueue.Due due : queue.due(gateways.accounts(), THREADS_PER_ACCOUNT)) {
-                queue.dropSettled(due);
-                int threads = failingAccounts.contains(due.account()) ? 1 : due.checks();
-                for (int i = 0; i < threads; i++) {
-                    lanes.offer(due.account(), () -> work(due.account()));
-                }
-            }
+            boolean more;
+            do {
+                more = admission.admitSome();
+                startWorkers();
+            } while (more);
         });
     }
 
@@ -85,6 +78,16 @@ public final class Dispatcher {
     @PreDestroy
     void close() {
         lanes.close();
+    }
+
+    private void startWorkers() {
+        for (CheckQueue.Due due : queue.due(gateways.accounts(), THREADS_PER_ACCOUNT)) {
+            queue.dropSettled(due);
+            int threads = failingAccounts.contains(due.account()) ? 1 : due.checks();
+            for (int i = 0; i < threads; i++) {
+                lanes.offer(due.account(), () -> work(due.account()));
+            }
+        }
     }
 
     private void takeTurn(Check check) throws IOException {

@@ -3,7 +3,6 @@ package io.paybell.compensator.retention;
 import static io.paybell.runtime.db.Sql.longs;
 
 import io.paybell.channels.settings.Section;
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.db.Database;
 import io.paybell.runtime.db.Sql;
@@ -67,11 +66,7 @@ public final class Retention {
         return keepFor;
     }
 
-    @Scheduled(
-            every = "10m",
-            delayed = "1m",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "10m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void tick() {
         outage.attempt(this::removeOld);
     }

@@ -2,7 +2,6 @@ package io.paybell.compensator.sweep;
 
 import static io.paybell.runtime.db.Sql.longs;
 
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.db.Database;
 import io.paybell.runtime.db.Sql;
@@ -45,10 +44,7 @@ final class Sweeper {
         this.clock = clock;
     }
 
-    @Scheduled(
-            every = "${paybell.sweep-interval:2s}",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "${paybell.sweep-interval:2s}", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     synchronized void sweep() {
         for (Hop hop : Hop.values()) {
             outages.computeIfAbsent(hop, key -> new OutageLog("The sweep for " + hop.service()))
@@ -62,7 +58,6 @@ final class Sweeper {
             checkpoints.remove(hop);
             return;
         }
-        deadLetters.parkHopeless(hop);
         Checkpoint checkpoint = checkpoints.computeIfAbsent(hop, key -> new Checkpoint(hop, database, now));
         try (var offsets = new Offsets(kafka)) {
             if (!checkpoint.passed(database, offsets, now)) {
@@ -70,6 +65,8 @@ final class Sweeper {
             }
         }
         checkpoints.remove(hop);
+        // It reads the whole backlog, so it does not run while a consumer is merely behind.
+        deadLetters.parkHopeless(hop);
         int resent = 0;
         for (List<Long> ids = resend(hop, 0, checkpoint);
                 !ids.isEmpty();

@@ -1,7 +1,6 @@
 package io.paybell.compensator.sweep;
 
 import io.paybell.compensator.CompensatorSettings;
-import io.paybell.compensator.SwitchedOff;
 import io.paybell.core.Fact;
 import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.cases.Cases;
@@ -53,10 +52,7 @@ final class UnknownOrders {
         this.settings = settings.watch("compensator settings", CompensatorSettings::read);
     }
 
-    @Scheduled(
-            every = "${paybell.sweep-interval:2s}",
-            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
-            skipExecutionIf = SwitchedOff.class)
+    @Scheduled(every = "${paybell.sweep-interval:2s}", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void report() {
         outage.attempt(() -> {
             int taken;

@@ -255,6 +255,9 @@ class BillsTest extends BillingTest {
         assertThat(upload(account, day, new byte[0]).body()).contains("no body");
         assertThat(api.get("/v1/accounts/" + account + "/bills/2030-02-30").status())
                 .isEqualTo(400);
+        assertThat(api.get(path(account, day) + "/differences?kind=late_payment")
+                        .body())
+                .contains("kind must be one of missing_callback");
         assertThat(world.client(World.VIEWER_TOKEN)
                         .call("PUT", path(account, day), "x")
                         .status())

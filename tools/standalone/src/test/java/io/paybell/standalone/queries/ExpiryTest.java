@@ -7,6 +7,7 @@ import io.paybell.simulator.Books;
 import io.paybell.simulator.Fault;
 import io.paybell.simulator.PlatformApi;
 import io.paybell.simulator.Trade;
+import io.paybell.standalone.harness.World;
 import io.quarkus.test.junit.QuarkusTest;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,7 @@ class ExpiryTest extends PlatformTest {
         String neverBegun = begin(unionPay, expiry()).reference();
         Trade paying = begin(unionPay, expiry());
         unionPay.books().begin(paying);
-        awaitIngress(unionPay.account() + "-api");
+        awaitIngress(World.withApi(unionPay));
         pass(LIFETIME, paying.reference());
         awaitStatus(neverBegun, "closed");
         assertOrder(paying.reference(), "paying", 0);
