@@ -61,7 +61,8 @@ public class ReportResource {
     public Report report(
             String account, @QueryParam("from") @Nullable String from, @QueryParam("to") @Nullable String to) {
         BillingAccount owner = accounts.get(account);
-        DayRange range = DayRange.parse(from, to, owner.dayOf(clock.instant()));
+        LocalDate today = owner.dayOf(clock.instant());
+        DayRange range = DayRange.parse(from, to, today);
         movements.catchUp();
         List<BillView> listed = database.autocommit(sql -> BillView.list(sql, account, range));
         Map<LocalDate, BillView> bills = Maps.uniqueIndex(listed, BillView::date);
@@ -74,7 +75,9 @@ public class ReportResource {
                 range.to(),
                 Totals.sum(days.stream().flatMap(day -> day.totals.stream())),
                 days,
-                days.stream().filter(Day::lacksFees).count());
+                days.stream()
+                        .filter(day -> !day.date.isAfter(today) && day.lacksFees())
+                        .count());
     }
 
     @GET

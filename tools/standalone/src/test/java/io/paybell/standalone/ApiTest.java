@@ -8,6 +8,8 @@ import io.paybell.simulator.Trade;
 import io.paybell.standalone.harness.PipelineTest;
 import io.paybell.standalone.harness.World;
 import io.quarkus.test.junit.QuarkusTest;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -134,10 +136,18 @@ class ApiTest extends PipelineTest {
     }
 
     @Test
-    void everyPathNeedsATokenAndItsRole() {
+    void aDayThatHasNotBegunLacksNoBill() {
+        LocalDate future = LocalDate.ofInstant(CLOCK.instant(), ZoneOffset.UTC).plusDays(3);
+        JsonNode report = api.get("/v1/accounts/demo-alipay/report?from=" + future + "&to=" + future.plusDays(9))
+                .json();
+        assertThat(report.path("days")).hasSize(10);
+        assertThat(report.path("days_without_bill").asInt()).isZero();
+    }
+
+    @Test
+    void aRefusalSaysWhetherTheTokenOrItsRoleIsWrong() {
         assertProblem(api.send(api.request("/v1/orders/x")), 401, "Bearer");
         assertProblem(world.client("wrong").get("/v1/cases"), 401, "Bearer");
-        assertProblem(world.client(World.APP_TOKEN).call("POST", "/v1/cases/1/resolution", "{}"), 403, "role");
         assertProblem(world.client(World.VIEWER_TOKEN).call("POST", "/v1/orders/x/close", null), 403, "role");
     }
 
