@@ -20,7 +20,7 @@ public record BillDay(
         List<Unregistered> unregistered,
         @Nullable String error,
         Instant updatedAt) {
-    public record Unregistered(String currency, long payments, long gross, long refundCount, long refunds) {}
+    public record Unregistered(String currency, long gross) {}
 
     public boolean working() {
         return !state.equals("reconciled") && !state.equals("failed");

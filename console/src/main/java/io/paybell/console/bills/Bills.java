@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Where the reconciliation API is. */
 public final class Bills {
-    public record Account(String name, boolean hasBills, boolean downloadsBills) {}
+    public record Account(String name, boolean hasBills) {}
 
     private Bills() {}
 

@@ -9,6 +9,7 @@ import io.paybell.console.page.Language;
 import io.paybell.console.webhooks.Delivery;
 import io.paybell.core.order.OrderStatus;
 import io.paybell.core.order.OrderView;
+import io.paybell.core.order.Payment;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Timeline {
     public record Event(String id, String type, Instant time, OrderView data) {}
 
-    public record Points(long points, String kind, String customerId, Instant createdAt) {}
+    public record Points(long points, String customerId, Instant createdAt) {}
 
     public record Call(
             String account,
@@ -86,8 +87,9 @@ public final class Timeline {
     }
 
     void addEvents(Rows<Event> events) {
-        OrderStatus before = OrderStatus.PENDING;
+        OrderStatus before = null;
         for (Event event : oldestFirst("events", events)) {
+            before = before != null ? before : statusBefore(event);
             OrderStatus after = event.data.status();
             String title = after == before
                     ? language.text("order_changed")
@@ -143,6 +145,13 @@ public final class Timeline {
                         delivery.type() + " · " + attempt.result());
             }
         }
+    }
+
+    /** An order that was imported as paid has no event for that. */
+    private static OrderStatus statusBefore(Event first) {
+        boolean imported =
+                first.data.payments().stream().anyMatch(payment -> payment.arrival() == Payment.Arrival.IMPORTED);
+        return imported ? OrderStatus.PAID : OrderStatus.PENDING;
     }
 
     private void add(Instant at, String tone, String title, String detail) {

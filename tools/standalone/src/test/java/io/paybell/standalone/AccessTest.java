@@ -33,7 +33,7 @@ class AccessTest extends PipelineTest {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String FORM = "application/x-www-form-urlencoded";
     private static final String PUBLIC = "(GET|POST) /console/sign-(in|out)";
-    private static final String FOR_SHOPS = "\\w+ /v1/(orders/|order-imports|customers/|queries|demo).*|GET /v1/me";
+    private static final String FOR_SHOPS = "\\w+ /v1/(orders/|customers/|queries|demo).*|GET /v1/me";
     private static final String FOR_VIEWERS = "GET (?!/v1/rejections/1/body).*|POST /v1/me/sign-ins";
 
     private record Route(String method, String path, String contentType) {
@@ -166,7 +166,7 @@ class AccessTest extends PipelineTest {
     private static Route route(String verb, Class<?> type, Method method) {
         Path own = method.getAnnotation(Path.class);
         String path = (type.getAnnotation(Path.class).value() + (own == null ? "" : "/" + own.value()))
-                .replaceAll("\\{(date|day)[^}]*}", "2020-01-01")
+                .replaceAll("\\{date[^}]*}", "2020-01-01")
                 .replaceAll("\\{file[^}]*}", "differences")
                 .replaceAll("\\{[^}]*}", "1");
         Consumes consumes = method.getAnnotation(Consumes.class);

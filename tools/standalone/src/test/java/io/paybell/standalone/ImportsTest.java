@@ -66,6 +66,10 @@ class ImportsTest extends BillingTest {
             assertOrder(trade.reference(), "partially_refunded", 0);
             assertEvents(trade.reference(), "order.refunded");
         }
+        assertThat(api.send(api.request("/console/order?id=" + later.reference())
+                                .header("Cookie", AccessTest.session(World.VIEWER_TOKEN)))
+                        .body())
+                .contains("Paid → Partly refunded");
         assertOrder(registered.reference(), "paid", 0);
         assertEvents(registered.reference(), "order.updated");
         assertFigures(send(file).json(), "unchanged=4 failed=0");
@@ -129,10 +133,6 @@ class ImportsTest extends BillingTest {
                 .zipSatisfy(causes, (error, cause) -> assertThat(error).contains(cause));
         assertThat(send("id,account,amount,currency,custmer\n").body()).contains("422", "unknown column custmer");
         assertThat(send("a,demo-alipay,100,CNY\n").body()).contains("no header");
-        assertThat(world.client(World.APP_TOKEN)
-                        .call("POST", "/v1/order-imports", "{}")
-                        .status())
-                .isEqualTo(403);
     }
 
     private static String line(Trade trade) {
