@@ -8,10 +8,13 @@ import io.paybell.console.api.Url;
 import io.paybell.core.Money;
 import io.paybell.simulator.Message;
 import io.paybell.simulator.Trade;
+import io.paybell.standalone.demo.DemoResource;
+import io.paybell.standalone.demo.TestCallbacks;
 import io.paybell.standalone.harness.Browser;
 import io.paybell.standalone.harness.PipelineTest;
 import io.paybell.standalone.harness.World;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +31,9 @@ class ConsoleBrowserTest extends PipelineTest {
     private static final String MARKUP = "<img id=injected src=x>\"'{t:x}";
 
     private static Browser browser;
+
+    @Inject
+    DemoResource demo;
 
     @BeforeEach
     void start() throws IOException {
@@ -179,6 +185,55 @@ class ConsoleBrowserTest extends PipelineTest {
         assertThat(browser.findAll("#injected")).isEmpty();
         browser.find("td > button").click();
         browser.shows(".notice", "Still refused");
+    }
+
+    @Test
+    void eachDemoButtonLeadsToTheOrderThatItTellsOf() {
+        demo.use(new TestCallbacks(api, world.simulator, CLOCK));
+        try {
+            browser.signIn(World.ADMIN_TOKEN, "");
+            browser.shows(".demo", "Demo");
+            Map.of(
+                            "payment",
+                            "Paid",
+                            "refund",
+                            "Refunded",
+                            "resend",
+                            "Paid",
+                            "wrong_amount",
+                            "Held",
+                            "forgery",
+                            "Pending")
+                    .forEach((kind, status) -> {
+                        browser.open("");
+                        browser.find(".demo [value=" + kind + "]").click();
+                        browser.shows(".notice.good", "Open order");
+                        settle();
+                        browser.find(".notice a").click();
+                        browser.shows("h1", status);
+                    });
+        } finally {
+            demo.use(null);
+        }
+    }
+
+    @Test
+    void theReturnPageUpdatesItselfAfterALinkAndAfterAForm() {
+        Trade linked = trade(alipay, register(alipay), PRICE);
+        browser.visit("/return/" + alipay.account() + "?" + alipay.returned(linked));
+        browser.shows("main", "Confirming your payment");
+        deliver(alipay, alipay.paid(linked));
+        browser.shows("main", "Payment received", linked.reference());
+
+        var unionPay = world.simulator.unionPay();
+        Trade posted = trade(unionPay, register(unionPay), PRICE);
+        Message paid = unionPay.paid(posted);
+        browser.post("/return/" + unionPay.account(), new String(paid.body(), UTF_8));
+        browser.shows("main", "Confirming your payment");
+        deliver(unionPay, paid);
+        browser.shows("main", "Payment received", posted.reference());
+        // The copy that the script fetches has a nonce of its own. Its style is refused, and is not needed.
+        assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("inline style"));
     }
 
     private JsonNode caseOf(String orderId) {

@@ -20,14 +20,14 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** Headless Chromium on the console. Both programs come from PATH, so that Selenium downloads nothing. */
+/** Headless Chromium. Both programs come from PATH, so that Selenium downloads nothing. */
 public final class Browser implements AutoCloseable {
     private final ChromeDriver driver;
-    private final String console;
+    private final String origin;
 
     private Browser(ChromeDriver driver, int port) {
         this.driver = driver;
-        console = "http://127.0.0.1:" + port + "/console";
+        origin = "http://127.0.0.1:" + port;
     }
 
     /** Skips the test if there is no Chromium, except in CI. */
@@ -62,8 +62,24 @@ public final class Browser implements AutoCloseable {
         return new Browser(new ChromeDriver(service, options), port);
     }
 
+    public void visit(String path) {
+        driver.get(origin + path);
+    }
+
+    /** Opens a page of the console. */
     public void open(String page) {
-        driver.get(console + page);
+        visit("/console" + page);
+    }
+
+    /** Arrives as from a platform's page that submits a form. */
+    public void post(String path, String encodedForm) {
+        open("/sign-in");
+        driver.executeScript("""
+                const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+                const form = create("form", { method: "post", action: arguments[0] });
+                new URLSearchParams(arguments[1])
+                    .forEach((value, name) => form.append(create("input", { type: "hidden", name, value })));
+                document.body.appendChild(form).submit();""", path, encodedForm);
     }
 
     /** Opens a page as someone who is not signed in, and signs in where that leads. */
