@@ -16,16 +16,19 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "console", description = "How long each page of the console takes, with few and with many orders.")
+@Command(
+        name = "console",
+        description = "How long each page of the console and each read of the API takes, with few and many orders.")
 public final class ConsoleCommand implements Callable<Integer> {
     private static final int FEW = 10_000;
-    private static final int WARM_UP_ROUNDS = 60;
-    private static final int ROUNDS = 31;
+    private static final int WARM_UP_ROUNDS = 40;
+    private static final int ROUNDS = 21;
 
     @Mixin
     Figures figures;
@@ -40,30 +43,34 @@ public final class ConsoleCommand implements Callable<Integer> {
                 var shop = new ConsoleShop(cluster)) {
             figures.progress("Starting Kafka and Paybell");
             PaybellClient paybell = serve(cluster, children);
-            Map<String, String> pages = shop.trade(paybell);
+            Map<String, String> reads = shop.trade(paybell);
             String session = Base64.getUrlEncoder()
                     .withoutPadding()
                     .encodeToString(cluster.token().getBytes(UTF_8));
 
             figures.progress("With " + FEW + " orders");
-            shop.age(paybell, FEW);
-            medianMillis(paybell, session, pages, WARM_UP_ROUNDS);
-            Map<String, Double> before = medianMillis(paybell, session, pages, ROUNDS);
+            shop.growTo(paybell, FEW);
+            medianMillis(paybell, session, reads, WARM_UP_ROUNDS);
+            Map<String, Double> before = medianMillis(paybell, session, reads, ROUNDS);
 
             figures.progress("With " + many + " orders");
-            shop.age(paybell, many - FEW);
-            Map<String, Double> after = medianMillis(paybell, session, pages, ROUNDS);
-
-            double worst = 0;
-            for (Map.Entry<String, Double> page : before.entrySet()) {
-                double few = figures.put(page.getKey() + "_few_ms", page.getValue());
-                worst = Math.max(
-                        worst, figures.put(page.getKey() + "_many_ms", after.getOrDefault(page.getKey(), 0.0)) / few);
-            }
-            figures.put("worst_page_times_slower", worst);
+            shop.growTo(paybell, many);
+            report(before, medianMillis(paybell, session, reads, ROUNDS));
         }
         figures.finish();
         return 0;
+    }
+
+    private void report(Map<String, Double> before, Map<String, Double> after) {
+        var worst = new LinkedHashMap<String, Double>();
+        after.forEach((name, millis) -> {
+            double few = figures.put(name + "_few_ms", Objects.requireNonNull(before.get(name)));
+            figures.put(name + "_many_ms", millis);
+            String group = name.startsWith("api_") ? "worst_api" : "worst_page";
+            worst.merge(group + "_ms", millis, Math::max);
+            worst.merge(group + "_times_slower", millis / few, Math::max);
+        });
+        worst.forEach(figures::put);
     }
 
     /** One process, because the console needs all the APIs at one address. */
@@ -86,21 +93,23 @@ public final class ConsoleCommand implements Callable<Integer> {
         return new PaybellClient(URI.create("http://" + Launch.LOOPBACK + ":" + port), cluster.token());
     }
 
-    /** The pages take turns, so that a pause of the machine's is spread over all of them. */
+    /** The reads take turns, so that a pause of the machine's is spread over all of them. */
     private static Map<String, Double> medianMillis(
-            PaybellClient paybell, String session, Map<String, String> pages, int rounds) {
+            PaybellClient paybell, String session, Map<String, String> reads, int rounds) {
         var nanos = new LinkedHashMap<String, long[]>();
         for (int round = 0; round < rounds; round++) {
-            for (Map.Entry<String, String> page : pages.entrySet()) {
+            for (Map.Entry<String, String> read : reads.entrySet()) {
                 long start = System.nanoTime();
+                // The API heeds only the token, and the console only the cookie.
                 var response = paybell.send(
-                        paybell.request("/console" + page.getValue()).header("Cookie", "paybell_session=" + session));
-                nanos.computeIfAbsent(page.getKey(), name -> new long[rounds])[round] = System.nanoTime() - start;
-                // A page that gave up on a panel would be quick.
-                if (response.status() >= 400
+                        paybell.authorized(read.getValue()).header("Cookie", "paybell_session=" + session));
+                nanos.computeIfAbsent(read.getKey(), name -> new long[rounds])[round] = System.nanoTime() - start;
+                // A page that gave up on a panel would be quick, and so would a filter that finds nothing.
+                if (response.status() != (read.getKey().startsWith("find_") ? 303 : 200)
                         || response.body().contains("<p class=\"failure\" role=\"alert\">")
-                        || (response.status() == 303) != page.getKey().startsWith("find_")) {
-                    throw new IllegalStateException(page.getKey() + " failed with " + response);
+                        || (response.body().startsWith("{\"items\":[]")
+                                && !read.getKey().endsWith("_nothing"))) {
+                    throw new IllegalStateException(read.getKey() + " failed with " + response);
                 }
             }
         }

@@ -2,7 +2,6 @@ package io.paybell.bench.scale;
 
 import io.paybell.bench.process.Await;
 import io.paybell.bench.speed.Cluster;
-import io.paybell.bench.speed.History;
 import io.paybell.core.Money;
 import io.paybell.simulator.PaybellClient;
 import io.paybell.simulator.PlatformApi;
@@ -15,10 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -28,21 +25,22 @@ final class ConsoleShop implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final int SCREENFUL = 60;
     private static final long PRICE = 10_050;
-    private static final int ORDERS_PER_CASE = 100;
 
     private final Cluster cluster;
     private final PlatformApi alipay;
     private final WebhookSink webhooks;
+    private final ConsolePast past;
     private final LocalDate day = LocalDate.now(ZoneOffset.UTC).minusDays(1);
 
     ConsoleShop(Cluster cluster) throws IOException {
         this.cluster = cluster;
         alipay = cluster.simulator().alipay();
+        past = new ConsolePast(cluster, alipay.account(), day);
         webhooks = new WebhookSink(true);
         cluster.settings().put("webhooks", Map.of("shop", webhooks.settings()));
     }
 
-    /** Returns the pages to measure, by name. Those named {@code find_} lead straight to one order. */
+    /** Returns the paths to measure, by name. */
     Map<String, String> trade(PaybellClient paybell) throws IOException {
         var billed = new ArrayList<Trade>();
         for (int i = 0; i < SCREENFUL; i++) {
@@ -56,53 +54,19 @@ final class ConsoleShop implements AutoCloseable {
         Trade refunded = billed.get(3);
         paybell.callback(alipay.account(), alipay.refunded(new TradeRefund(refunded, "R1", 50, 50, Instant.now())));
         await("the callbacks are applied", () -> cluster.postgres().number("select count(*) from backlog") == 0);
-        String billDay = "/bills/" + alipay.account() + "/" + day;
         Path bill = cluster.folder().resolve("bill");
         alipay.writeBill(day, billed, List.of(), bill);
         String billApi = "/v1/accounts/" + alipay.account() + "/bills/" + day;
         paybell.send(paybell.authorized(billApi).PUT(BodyPublishers.ofFile(bill)));
         await("the bill is reconciled", () -> paybell.get(billApi).body().contains("\"reconciled\""));
-
-        String month = "?account=" + alipay.account() + "&month=" + YearMonth.from(day);
-        var pages = new LinkedHashMap<String, String>();
-        pages.put("overview", "");
-        pages.put("overview_24h", "?window=24h");
-        pages.put("recent_orders", "/orders");
-        pages.put("find_order", "/orders?q=PAST0000000001");
-        pages.put("find_transaction", "/orders?q=" + refunded.transactionId());
-        pages.put("find_refund", "/orders?q=R1");
-        pages.put("search_customer", "/orders?q=regular");
-        pages.put("search_nothing", "/orders?q=nothing");
-        pages.put("timeline", "/order?id=" + refunded.reference());
-        pages.put("message", "/messages/1");
-        pages.put("open_cases", "/cases");
-        pages.put("filtered_cases", "/cases?state=resolved&kind=late_payment&account=" + alipay.account());
-        pages.put("case", "/cases/1");
-        pages.put("calendar", "/bills" + month);
-        pages.put("bill_day", billDay);
-        pages.put("report", "/report" + month);
-        pages.put("rejections", "/rejections");
-        pages.put("webhooks", "/webhooks");
-        pages.put("accounts", "/accounts");
-        pages.put("audit", "/audit");
-        return pages;
+        return ConsoleReads.of(paybell, alipay.account(), day, refunded);
     }
 
-    /** Adds paid orders to the past, with a resolved case and its audit entry for one in a hundred. */
-    void age(PaybellClient paybell, int orders) {
-        cluster.postgres().execute("""
-                with resolved as (
-                    insert into cases (kind, key, state, account, order_id, details, opened_at, resolved_at, resolution,
-                                       resolved_by)
-                    select 'late_payment', gen_random_uuid(), 'resolved', ?, 'PAST' || lpad(n::text, 10, '0'), '{}',
-                           now(), now(), 'accepted', 'admin'
-                    from generate_series(1, ?) as n returning id)
-                insert into audit (at, actor, action, target, details)
-                select now(), 'admin', 'case.accept', id, '{}' from resolved""", alipay.account(), orders / ORDERS_PER_CASE);
-        new History(cluster).add(orders);
+    void growTo(PaybellClient paybell, int orders) {
+        past.growTo(orders);
         // The compensator copies payments for reports every few minutes. All these orders came at once.
         await("the compensator has caught up", () -> reports(paybell));
-        cluster.postgres().execute("vacuum analyze movements");
+        cluster.postgres().execute("vacuum analyze");
         cluster.postgres().execute("checkpoint");
     }
 
