@@ -2,6 +2,7 @@ package io.paybell.webhooks;
 
 import static io.paybell.runtime.api.RequestJson.required;
 
+import com.google.common.base.Strings;
 import io.paybell.core.Times;
 import io.paybell.runtime.Json;
 import io.paybell.runtime.api.Listing;
@@ -32,6 +33,11 @@ public class WebhooksResource {
             select count(*) filter (where state = 'pending'), count(*) filter (where state = 'failed'),
                    min(created_at) filter (where state = 'pending')
             from webhook_deliveries where state in ('pending', 'failed') and endpoint = ?""";
+
+    /** Adding 0 keeps the planner from walking the primary key past all that was delivered since an outage. */
+    private static final String NEWEST_UNDELIVERED = """
+            select id from webhook_deliveries where state = ? and endpoint = coalesce(?::text, endpoint) and id + 0 < ?
+            order by id + 0 desc limit ?""";
 
     public record EndpointView(
             String name,
@@ -93,11 +99,12 @@ public class WebhooksResource {
         if (state != null && !state.isEmpty() && !STATES.contains(state)) {
             throw Problem.badRequest("state must be one of " + String.join(", ", STATES));
         }
-        return listing.where("endpoint", endpoint)
-                .where("state", state)
-                .where("orderId", orderId)
-                .page(deliveries::find, delivery -> delivery.id)
-                .map(Delivery::view);
+        listing.where("endpoint", endpoint).where("state", state).where("orderId", orderId);
+        boolean undelivered = ("pending".equals(state) || "failed".equals(state)) && Strings.isNullOrEmpty(orderId);
+        Page<Delivery> page = undelivered
+                ? listing.rows((before, count) -> undelivered(state, endpoint, before, count), row -> row.id)
+                : listing.page(deliveries::find, row -> row.id);
+        return page.map(Delivery::view);
     }
 
     @GET
@@ -125,6 +132,12 @@ public class WebhooksResource {
         Delivery.View due = read(id);
         lanes.wake();
         return due;
+    }
+
+    private List<Delivery> undelivered(@Nullable String state, @Nullable String endpoint, long before, int count) {
+        List<Long> ids = database.autocommit(
+                sql -> sql.ids(NEWEST_UNDELIVERED, state, Strings.emptyToNull(endpoint), before, count));
+        return deliveries.list("id in ?1 order by id desc", ids);
     }
 
     private EndpointView view(Endpoint endpoint) {

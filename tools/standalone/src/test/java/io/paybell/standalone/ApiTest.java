@@ -145,6 +145,20 @@ class ApiTest extends PipelineTest {
     }
 
     @Test
+    void failedDeliveriesArePagedNewestFirst() {
+        database.inTransaction(sql -> sql.execute("""
+                insert into webhook_deliveries (endpoint, event_row, event_id, type, raises_case, state, created_at, give_up_at)
+                select 'retired', 0, n, 'order.paid', false, case n when 2 then 'delivered' else 'failed' end, now(), now()
+                from generate_series(1, 4) as n"""));
+        String failed = "/v1/webhooks/deliveries?state=failed&limit=2";
+        JsonNode page = api.get(failed).json();
+        assertThat(page.findValuesAsText("event_id")).containsExactly("4", "3");
+        String rest = failed + "&endpoint=retired&cursor=" + page.path("next").asText();
+        assertThat(api.get(rest).json().findValuesAsText("event_id")).containsExactly("1");
+        assertThat(items(failed + "&endpoint=nobody")).isEmpty();
+    }
+
+    @Test
     void aRefusalSaysWhetherTheTokenOrItsRoleIsWrong() {
         assertProblem(api.send(api.request("/v1/orders/x")), 401, "Bearer");
         assertProblem(world.client("wrong").get("/v1/cases"), 401, "Bearer");
