@@ -28,15 +28,12 @@ public final class Form {
     public static Form parse(byte[] body) throws Refusal {
         var form = new Form();
         String text = CharMatcher.anyOf("\r\n").trimTrailingFrom(new String(body, ISO_8859_1));
+        byte[] scratch = new byte[text.length()];
         for (int start = 0; start < text.length(); ) {
-            int ampersand = text.indexOf('&', start);
-            int stop = ampersand < 0 ? text.length() : ampersand;
+            int stop = indexOrElse(text, '&', start, text.length());
             if (stop > start) {
-                String field = text.substring(start, stop);
-                int equals = field.indexOf('=');
-                form.add(
-                        decode(equals < 0 ? field : field.substring(0, equals), start),
-                        equals < 0 ? "" : decode(field.substring(equals + 1), start + equals + 1));
+                int equals = indexOrElse(text, '=', start, stop);
+                form.add(decode(body, start, equals, scratch), decode(body, equals + 1, stop, scratch));
             }
             start = stop + 1;
         }
@@ -112,24 +109,27 @@ public final class Form {
         }
     }
 
+    private static int indexOrElse(String text, char wanted, int from, int limit) {
+        int index = text.indexOf(wanted, from);
+        return index < 0 ? limit : Math.min(index, limit);
+    }
+
     /** Not {@code URLDecoder}, which takes a sign for a hex digit and does not say where an escape is broken. */
-    private static String decode(String escaped, int position) throws Refusal {
-        String text = escaped.replace('+', ' ');
-        int percent = text.indexOf('%');
-        if (percent < 0) {
-            return text;
-        }
-        var decoded = new StringBuilder(text.length());
-        int from = 0;
-        for (; percent >= 0; percent = text.indexOf('%', from)) {
-            if (percent + 2 >= text.length()
-                    || !HexFormat.isHexDigit(text.charAt(percent + 1))
-                    || !HexFormat.isHexDigit(text.charAt(percent + 2))) {
-                throw new Refusal(Refusal.Reason.MALFORMED, "a broken %-escape at byte " + (position + percent));
+    private static String decode(byte[] body, int from, int to, byte[] scratch) throws Refusal {
+        int length = 0;
+        for (int i = from; i < to; i++) {
+            byte next = body[i];
+            if (next == '+') {
+                next = ' ';
+            } else if (next == '%') {
+                if (i + 2 >= to || !HexFormat.isHexDigit(body[i + 1]) || !HexFormat.isHexDigit(body[i + 2])) {
+                    throw new Refusal(Refusal.Reason.MALFORMED, "a broken %-escape at byte " + i);
+                }
+                next = (byte) (HexFormat.fromHexDigit(body[i + 1]) << 4 | HexFormat.fromHexDigit(body[i + 2]));
+                i += 2;
             }
-            decoded.append(text, from, percent).append((char) HexFormat.fromHexDigits(text, percent + 1, percent + 3));
-            from = percent + 3;
+            scratch[length++] = next;
         }
-        return decoded.append(text, from, text.length()).toString();
+        return new String(scratch, 0, length, ISO_8859_1);
     }
 }

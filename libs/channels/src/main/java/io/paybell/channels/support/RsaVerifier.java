@@ -12,6 +12,7 @@ import java.security.Signature;
 import java.security.SignatureException;
 import java.util.Base64;
 import org.conscrypt.Conscrypt;
+import org.jspecify.annotations.Nullable;
 
 /** Checks Base64 signatures against one key. Thread-safe. */
 public final class RsaVerifier {
@@ -30,6 +31,11 @@ public final class RsaVerifier {
                 }
             });
 
+    /** A {@link Signature} that has accepted a message is ready for the next, and setting one up is a tenth of the work. */
+    private static final ThreadLocal<@Nullable Prepared> LAST_USED = new ThreadLocal<>();
+
+    private record Prepared(String algorithm, PublicKey key, Signature signature) {}
+
     private final String algorithm;
     private final PublicKey key;
 
@@ -40,15 +46,32 @@ public final class RsaVerifier {
     }
 
     public boolean verifies(byte[] content, String base64Signature) {
+        boolean genuine = false;
         try {
-            Signature signature = Signature.getInstance(algorithm, PROVIDER);
-            signature.initVerify(key);
+            Signature signature = signature();
             signature.update(content);
-            return signature.verify(Base64.getDecoder().decode(base64Signature));
+            genuine = signature.verify(Base64.getDecoder().decode(base64Signature));
+            return genuine;
         } catch (SignatureException | IllegalArgumentException malformedSignature) {
             return false;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("cannot verify " + algorithm, e);
+        } finally {
+            if (!genuine) {
+                // It may still hold this content, which would then count as the start of the next.
+                LAST_USED.remove();
+            }
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Keys are imported once, and comparing their contents is slow.
+    private Signature signature() throws GeneralSecurityException {
+        Prepared last = LAST_USED.get();
+        if (last == null || last.key != key || !last.algorithm.equals(algorithm)) {
+            last = new Prepared(algorithm, key, Signature.getInstance(algorithm, PROVIDER));
+            last.signature.initVerify(key);
+            LAST_USED.set(last);
+        }
+        return last.signature;
     }
 }
