@@ -99,7 +99,7 @@ final class Drill {
         // Between rounds, the cores go to the replicas that are starting.
         sender.setPace(0);
         recovery.awaitReplicas();
-        cluster.postgres().proxy().closeHanging();
+        cluster.databaseProxy().closeHanging();
         return recovered;
     }
 

@@ -3,10 +3,10 @@ package io.paybell.bench.drill;
 import io.paybell.bench.drill.check.Violation;
 import io.paybell.bench.drill.check.Violations;
 import io.paybell.bench.drill.cluster.Cluster;
-import io.paybell.bench.drill.cluster.Postgres;
 import io.paybell.bench.drill.cluster.Replica;
 import io.paybell.bench.drill.load.Sender;
 import io.paybell.bench.process.Await;
+import io.paybell.bench.process.Postgres;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -44,8 +44,8 @@ record Recovery(Cluster cluster, Sender sender, Violations violations) {
     /** With no callbacks coming, log written by others must not pile up behind the slot. */
     void checkIdleSlot() {
         Postgres postgres = cluster.postgres();
-        postgres.run("create table unrelated as select generate_series(1, 10000)");
-        String position = postgres.run("select pg_current_wal_lsn()");
+        postgres.execute("create table unrelated as select generate_series(1, 10000)");
+        String position = postgres.texts("select pg_current_wal_lsn()").get(0);
         String passed = "pg_replication_slots where confirmed_flush_lsn >= '" + position + "'";
         if (!Await.until(LIMIT, () -> postgres.exists(passed))) {
             stalled("an idle outbox held the slot back");
@@ -56,8 +56,9 @@ record Recovery(Cluster cluster, Sender sender, Violations violations) {
         String rows = "backlog where " + hops + " and since <= '" + Instant.now() + "'";
         return Await.until(LIMIT, () -> !cluster.postgres().exists(rows))
                 || stalled(cluster.postgres()
-                        .run("select count(*) || ' records waited for ' || string_agg(distinct hop, ', ') from "
-                                + rows));
+                        .texts("select count(*) || ' records waited for ' || string_agg(distinct hop, ', ') from "
+                                + rows)
+                        .get(0));
     }
 
     /** Leaves each replica's threads in its log. */

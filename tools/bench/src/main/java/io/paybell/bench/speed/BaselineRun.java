@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Resources;
 import io.paybell.bench.process.Child;
 import io.paybell.bench.process.Launch;
+import io.paybell.bench.process.Postgres;
 import io.paybell.bench.speed.Workload.Order;
 import io.paybell.embedded.Ports;
 import io.paybell.simulator.Platform;
@@ -30,7 +31,8 @@ final class BaselineRun {
     BaselineRun(Cluster cluster, int poolSize) throws IOException {
         this.cluster = cluster;
         cluster.postgres().execute(Resources.toString(Resources.getResource("baseline.sql"), UTF_8));
-        Map<String, String> database = cluster.postgres().settings();
+        Map<String, String> database =
+                cluster.postgres().settings(cluster.postgres().port());
         byte[] key =
                 cluster.keys().rsa(SimulatedAlipay.PLATFORM_KEY).getPublic().getEncoded();
         Launch launch = Launch.module("tools/bench")

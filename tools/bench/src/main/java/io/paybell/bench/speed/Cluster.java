@@ -3,6 +3,7 @@ package io.paybell.bench.speed;
 import io.paybell.bench.process.Child;
 import io.paybell.bench.process.Children;
 import io.paybell.bench.process.Launch;
+import io.paybell.bench.process.Postgres;
 import io.paybell.embedded.DataFolder;
 import io.paybell.embedded.KafkaProcess;
 import io.paybell.embedded.Ports;
@@ -48,10 +49,9 @@ public final class Cluster implements AutoCloseable {
     /** Starts PostgreSQL. The broker starts with the first service. */
     public Cluster() {
         children.atEnd(data::close);
-        postgres = new Postgres(data);
-        children.atEnd(postgres::close);
+        postgres = new Postgres(children, data);
         settings.put("accounts", simulator.accounts());
-        settings.put("database", postgres.settings());
+        settings.put("database", postgres.settings(postgres.port()));
         settings.put("kafka", Map.of("bootstrap-servers", kafkaServers()));
     }
 

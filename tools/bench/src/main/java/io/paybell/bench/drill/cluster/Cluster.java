@@ -2,6 +2,7 @@ package io.paybell.bench.drill.cluster;
 
 import io.paybell.bench.process.Children;
 import io.paybell.bench.process.Launch;
+import io.paybell.bench.process.Postgres;
 import io.paybell.embedded.DataFolder;
 import io.paybell.simulator.Simulator;
 import java.io.IOException;
@@ -20,6 +21,7 @@ public final class Cluster {
     public static final int HEAP_MEGABYTES = 160;
 
     private final Postgres postgres;
+    private final FaultyProxy databaseProxy;
     private final Broker broker;
     private final String token;
     private final Map<Service, List<Replica>> replicas = new EnumMap<>(Service.class);
@@ -29,9 +31,10 @@ public final class Cluster {
             throws IOException {
         broker = new Broker(children, data.path().resolve("broker"));
         postgres = new Postgres(children, data);
+        databaseProxy = new FaultyProxy(postgres.port());
         token = data.secret("api-token");
         var settings = new HashMap<>(ownSettings);
-        settings.put("database", postgres.settingsThroughProxy());
+        settings.put("database", postgres.settings(databaseProxy.port()));
         settings.put("kafka", Map.of("bootstrap-servers", broker.address()));
         Path file = data.path().resolve("paybell.yaml");
         Simulator.writeSettings(file, settings);
@@ -44,6 +47,11 @@ public final class Cluster {
                             .toList());
         }
         replicas().forEach(Replica::awaitReady);
+    }
+
+    /** The services reach the database through it; the drill's own statements go straight there. */
+    public FaultyProxy databaseProxy() {
+        return databaseProxy;
     }
 
     public Postgres postgres() {

@@ -2,14 +2,14 @@ package io.paybell.bench.drill.faults;
 
 import io.paybell.bench.drill.cluster.FaultyProxy;
 import io.paybell.bench.drill.cluster.FaultyProxy.Fate;
-import io.paybell.bench.drill.cluster.Postgres;
 import io.paybell.bench.process.Await;
+import io.paybell.bench.process.Postgres;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Faults of PostgreSQL, its replication slot and the way to it. Each returns a remark for the report. */
-record DatabaseFaults(Postgres postgres) {
+record DatabaseFaults(Postgres postgres, FaultyProxy proxy) {
     private static final Duration DOWNTIME = Duration.ofSeconds(1);
     private static final Duration BETWEEN_CUTS = Duration.ofMillis(600);
     private static final Duration SLOT_LIMIT = Duration.ofSeconds(30);
@@ -23,12 +23,11 @@ record DatabaseFaults(Postgres postgres) {
     String crash() {
         postgres.crash();
         Await.pause(DOWNTIME);
-        postgres.startAgain();
+        postgres.restart();
         return "";
     }
 
     String cutConnections() {
-        FaultyProxy proxy = postgres.proxy();
         int before = proxy.cuts();
         for (Fate fate : List.of(
                 Fate.CUT_AFTER_COMMIT, Fate.CUT_BEFORE_REQUEST, Fate.CUT_AFTER_COMMIT, Fate.CUT_BEFORE_REQUEST)) {
@@ -41,12 +40,12 @@ record DatabaseFaults(Postgres postgres) {
 
     /** They go on hanging until Paybell has recovered without them. */
     String hangConnections() {
-        return postgres.proxy().doom(Fate.HANG) + " left hanging";
+        return proxy.doom(Fate.HANG) + " left hanging";
     }
 
     String dropSlot() {
         insist("drop the slot", () -> {
-            postgres.run(DROP_SLOT);
+            postgres.execute(DROP_SLOT);
             return !postgres.exists("pg_replication_slots");
         });
         return "";
@@ -56,8 +55,8 @@ record DatabaseFaults(Postgres postgres) {
     String invalidateSlot() {
         configure("set max_slot_wal_keep_size = 0");
         insist("invalidate the slot", () -> {
-            postgres.run("select pg_switch_wal()");
-            postgres.run("checkpoint");
+            postgres.execute("select pg_switch_wal()");
+            postgres.execute("checkpoint");
             return postgres.exists("pg_replication_slots where wal_status = 'lost'");
         });
         configure("reset max_slot_wal_keep_size");
@@ -65,8 +64,8 @@ record DatabaseFaults(Postgres postgres) {
     }
 
     private void configure(String change) {
-        postgres.run("alter system " + change);
-        postgres.run("select pg_reload_conf()");
+        postgres.execute("alter system " + change);
+        postgres.execute("select pg_reload_conf()");
     }
 
     private static void insist(String goal, BooleanSupplier attempt) {

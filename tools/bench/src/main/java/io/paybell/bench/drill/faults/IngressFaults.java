@@ -83,13 +83,13 @@ record IngressFaults(Context loop, Cluster cluster, Workload workload, Violation
         Message message = payment.message().get();
         var flood = new Balancer(loop, List.of(replicas().get(random.nextInt(2))), FLOOD_REQUESTS);
         Queue<Integer> statuses = new ConcurrentLinkedQueue<>();
-        cluster.postgres().proxy().delayRequests(SLOW_DATABASE);
+        cluster.databaseProxy().delayRequests(SLOW_DATABASE);
         for (int i = 0; i < FLOOD_REQUESTS; i++) {
             flood.attempt(
                     HttpMethod.POST, Sender.path(payment.platform()), message, reply -> statuses.add(reply.status()));
         }
         Await.until(PATIENCE, () -> statuses.size() == FLOOD_REQUESTS);
-        cluster.postgres().proxy().delayRequests(Duration.ZERO);
+        cluster.databaseProxy().delayRequests(Duration.ZERO);
         flood.close();
         payment.notice().acknowledged().set(statuses.contains(200));
         if (!statuses.contains(503) || !List.of(0, 200, 503).containsAll(statuses)) {

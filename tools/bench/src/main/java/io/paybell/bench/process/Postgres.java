@@ -1,4 +1,4 @@
-package io.paybell.bench.speed;
+package io.paybell.bench.process;
 
 import io.paybell.embedded.DataFolder;
 import io.paybell.embedded.EmbeddedPostgres;
@@ -12,20 +12,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The one server that the baseline and Paybell both use, with the settings that {@code serve} gives it. */
-public final class Postgres implements AutoCloseable {
+/** A server with the settings that {@code serve} gives it, and a connection for the tool's own statements. */
+public final class Postgres {
     private final EmbeddedPostgres server;
     private Connection connection;
 
-    Postgres(DataFolder data) {
+    public Postgres(Children children, DataFolder data) {
         server = new EmbeddedPostgres(data, Ports.free());
+        // The data is thrown away, so a last checkpoint would only take time.
+        children.atEnd(server::crash);
         server.start();
         connection = connect();
     }
 
-    /** The {@code database} section of a settings file. */
-    public Map<String, String> settings() {
-        return Map.of("url", server.jdbcUrl(), "user", server.user(), "password", server.password());
+    public int port() {
+        return server.port();
+    }
+
+    /** The {@code database} section of a settings file, for the server's own port or a proxy's. */
+    public Map<String, String> settings(int port) {
+        String url = server.jdbcUrl().replace(":" + port(), ":" + port);
+        return Map.of("url", url, "user", server.user(), "password", server.password());
     }
 
     public void execute(String command, Object... arguments) {
@@ -36,8 +43,12 @@ public final class Postgres implements AutoCloseable {
         return Long.parseLong(texts(query, arguments).get(0));
     }
 
+    public boolean exists(String rows) {
+        return !texts("select 1 from " + rows + " limit 1").isEmpty();
+    }
+
     /** The first column of each row. */
-    public List<String> texts(String query, Object... arguments) {
+    public synchronized List<String> texts(String query, Object... arguments) {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             for (int i = 0; i < arguments.length; i++) {
                 statement.setObject(i + 1, arguments[i]);
@@ -63,15 +74,14 @@ public final class Postgres implements AutoCloseable {
         }
     }
 
-    void restart() {
+    public void crash() {
+        server.crash();
+    }
+
+    /** Also starts a server that has crashed. */
+    public synchronized void restart() {
         server.stop();
         server.start();
         connection = connect();
-    }
-
-    @Override
-    public void close() {
-        // The data is thrown away, so a last checkpoint would only take time.
-        server.crash();
     }
 }
