@@ -14,7 +14,6 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Flattens a message in any channel's format to names and values, with the channels' own parsers and limits. */
 final class MessageFields {
@@ -37,9 +36,7 @@ final class MessageFields {
 
     private static List<Map.Entry<String, String>> of(Form form) {
         // Alipay and UnionPay name the charset in the message.
-        boolean chinese = Stream.of("charset", "encoding")
-                .anyMatch(name -> String.valueOf(form.ascii(name)).regionMatches(true, 0, "gb", 0, 2));
-        Charset charset = chinese ? Charset.forName("GB18030") : UTF_8;
+        Charset charset = form.charset(form.ascii("charset") != null ? "charset" : "encoding");
         return form.fields().entrySet().stream()
                 .map(field -> Map.entry(decode(field.getKey(), charset), decode(field.getValue(), charset)))
                 .toList();

@@ -9,6 +9,8 @@ import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
@@ -35,10 +37,19 @@ public class RejectedContentResource {
     @RolesAllowed(Roles.OPERATOR)
     @Operation(summary = "Read a refused callback's fields in full; this is audited")
     public Content reveal(long id) {
-        return Content.revealed(database.transaction(sql -> {
+        return Content.revealed(body(id));
+    }
+
+    @GET
+    @Path("{id}/body")
+    @Produces(MediaType.APPLICATION_OCTET_STREAM)
+    @RolesAllowed(Roles.OPERATOR)
+    @Operation(summary = "Read a refused callback's body as it arrived; this is audited")
+    public byte[] body(long id) {
+        return database.transaction(sql -> {
             audit.record(sql, "rejections.reveal", Long.toString(id), Map.of());
             return body(sql, id);
-        }));
+        });
     }
 
     private static byte[] body(Sql sql, long id) {

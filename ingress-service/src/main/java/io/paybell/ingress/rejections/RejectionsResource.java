@@ -2,7 +2,6 @@ package io.paybell.ingress.rejections;
 
 import io.paybell.ingress.Door;
 import io.paybell.ingress.LiveDoors;
-import io.paybell.runtime.api.Audit;
 import io.paybell.runtime.api.Listing;
 import io.paybell.runtime.api.Page;
 import io.paybell.runtime.api.Problem;
@@ -14,10 +13,7 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.MediaType;
-import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -28,21 +24,14 @@ public class RejectionsResource {
     private final Replays replays;
     private final LiveDoors doors;
     private final Database database;
-    private final Audit audit;
 
     RejectionsResource(
-            Rejection.Repository rejections,
-            RejectionLog log,
-            Replays replays,
-            LiveDoors doors,
-            Database database,
-            Audit audit) {
+            Rejection.Repository rejections, RejectionLog log, Replays replays, LiveDoors doors, Database database) {
         this.rejections = rejections;
         this.log = log;
         this.replays = replays;
         this.doors = doors;
         this.database = database;
-        this.audit = audit;
     }
 
     @GET
@@ -56,26 +45,14 @@ public class RejectionsResource {
         return listing.where("account", account).where("reason", reason).page(rejections::find, row -> row.id);
     }
 
-    @GET
-    @Path("{id}/body")
-    @Produces(MediaType.APPLICATION_OCTET_STREAM)
-    @RolesAllowed(Roles.OPERATOR)
-    @Operation(summary = "Read a refused callback's body as it arrived")
-    public byte[] body(long id) {
-        return database.transaction(sql -> {
-            audit.record(sql, "rejections.reveal", Long.toString(id), Map.of());
-            return sql.first(
-                            "select body from rejections where id = ? and body is not null", row -> row.getBytes(1), id)
-                    .orElseThrow(() -> notKept(id));
-        });
-    }
-
     @POST
     @Path("{id}/replay")
     @RolesAllowed(Roles.OPERATOR)
     @Operation(summary = "Verify one refused callback again")
     public Replays.ReplayResult replayOne(long id) {
-        Rejection rejection = rejections.findByIdOptional(id).orElseThrow(() -> notKept(id));
+        Rejection rejection = rejections
+                .findByIdOptional(id)
+                .orElseThrow(() -> Problem.notFound("the rejection log has no entry " + id));
         return replays.replay(door(rejection.account), id, id);
     }
 
@@ -97,9 +74,5 @@ public class RejectionsResource {
             throw Problem.conflict("the account is disabled or not in the settings");
         }
         return door;
-    }
-
-    private static Problem notKept(long id) {
-        return Problem.notFound("the rejection log has no entry " + id);
     }
 }
