@@ -42,7 +42,8 @@ public class MessagesResource {
     /** Waiting facts have no index by id. They are few, unless the merchant does not register some orders at all. */
     private static final String WAITING = SELECT + """
             where id = any(array(select notification_id from waiting_facts limit 10000))
-            and ? in (subject, fact::jsonb #>> '{payment,transaction_id}', fact::jsonb ->> 'refund_id')""";
+            and (subject = ? or strpos(fact, to_json(?::text)::text) > 0
+                 and ? in (fact::jsonb #>> '{payment,transaction_id}', fact::jsonb ->> 'refund_id'))""";
 
     /** @param content null for a fact that came without a message, such as an operator's decision */
     public record MessageView(
@@ -71,12 +72,14 @@ public class MessagesResource {
         if ((orderId == null) == (waiting == null)) {
             throw Problem.badRequest("give either order_id or waiting");
         }
-        return database.autocommit(sql -> orderId != null
-                ? ofOrder(sql, Ids.require("order_id", orderId), listing)
-                : listing.rows(
-                        (before, count) -> sql.list(
-                                WAITING + PAGE, view(Content::masked), Ids.require("waiting", waiting), before, count),
-                        MessageView::id));
+        if (orderId != null) {
+            return database.autocommit(sql -> ofOrder(sql, Ids.require("order_id", orderId), listing));
+        }
+        String id = Ids.require("waiting", waiting);
+        return listing.rows(
+                (before, count) -> database.autocommit(
+                        sql -> sql.list(WAITING + PAGE, view(Content::masked), id, id, id, before, count)),
+                MessageView::id);
     }
 
     @GET
