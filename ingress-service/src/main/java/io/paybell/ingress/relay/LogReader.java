@@ -25,7 +25,7 @@ final class LogReader implements AutoCloseable {
     private static final Duration MAX_SILENCE = Duration.ofSeconds(20);
     private static final Map<String, String> SETTINGS = Map.ofEntries(
             Map.entry("name", "paybell-relay"),
-            Map.entry("connector.class", "io.debezium.connector.postgresql.PostgresConnector"),
+            Map.entry("connector.class", RestingConnector.class.getName()),
             Map.entry("plugin.name", "pgoutput"),
             Map.entry("topic.prefix", "paybell"),
             Map.entry("publication.name", Slot.PUBLICATION),
@@ -42,7 +42,7 @@ final class LogReader implements AutoCloseable {
             Map.entry("errors.max.retries", "0"),
             Map.entry("slot.max.retries", "1"),
             Map.entry("slot.retry.delay.ms", "500"),
-            Map.entry("poll.interval.ms", "20"),
+            Map.entry("poll.interval.ms", "10"),
             Map.entry("max.batch.size", Integer.toString(MAX_BATCH_ROWS)),
             Map.entry("max.queue.size", "1024"),
             Map.entry("max.queue.size.in.bytes", Integer.toString(16 << 20)),

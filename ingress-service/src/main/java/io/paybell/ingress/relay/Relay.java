@@ -36,8 +36,7 @@ public final class Relay {
         STANDBY,
         ACTIVE,
         /** PostgreSQL or Kafka is out of reach. */
-        RETRYING,
-        DISABLED
+        RETRYING
     }
 
     private final RelayDatabase database;
@@ -47,20 +46,18 @@ public final class Relay {
     private final OutageLog outage = new OutageLog("The relay to Kafka");
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Thread supervisor = new Thread(this::supervise, "relay");
-    private volatile State state;
+    private volatile State state = State.STARTING;
 
     Relay(
             RelayDatabase database,
             Kafka kafka,
             Clock clock,
             MeterRegistry meters,
-            @ConfigProperty(name = "paybell.partitions", defaultValue = "6") int partitions,
-            @ConfigProperty(name = "paybell.relay.enabled", defaultValue = "true") boolean enabled) {
+            @ConfigProperty(name = "paybell.partitions", defaultValue = "6") int partitions) {
         this.database = database;
         this.kafka = kafka;
         this.clock = clock;
         this.partitions = partitions;
-        state = enabled ? State.STARTING : State.DISABLED;
         Gauge.builder("paybell.relay.active", () -> state == State.ACTIVE ? 1 : 0)
                 .description("1 on the replica that is relaying the outbox")
                 .register(meters);
@@ -76,10 +73,8 @@ public final class Relay {
 
     @Startup
     void start() {
-        if (state != State.DISABLED) {
-            supervisor.setDaemon(true);
-            supervisor.start();
-        }
+        supervisor.setDaemon(true);
+        supervisor.start();
     }
 
     @Shutdown
