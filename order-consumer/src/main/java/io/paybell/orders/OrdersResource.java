@@ -29,7 +29,6 @@ import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 @Path("/v1/orders/{id}")
-@Blocking
 @RolesAllowed(Roles.APP)
 public class OrdersResource {
     private static final Pattern WAIT = Pattern.compile("(\\d{1,6})(ms|s|)");
@@ -72,6 +71,7 @@ public class OrdersResource {
     }
 
     @GET
+    @Blocking
     @RolesAllowed({Roles.APP, Roles.VIEWER})
     @Operation(summary = "Read an order; with wait=10s, hold the request while it awaits payment")
     public CompletionStage<OrderView> read(String id, @QueryParam("wait") @Nullable String wait) {

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import io.paybell.core.InvalidValueException;
 import io.paybell.runtime.db.DatabaseException;
 import io.quarkus.security.ForbiddenException;
+import io.vertx.core.http.HttpClosedException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import java.io.UncheckedIOException;
@@ -39,6 +40,10 @@ public final class Problems {
             }
             if (cause instanceof ForbiddenException) {
                 return new Problem(403, "this token's role does not allow that").response();
+            }
+            if (cause instanceof HttpClosedException) {
+                return Problem.badRequest("the connection closed before the body ended")
+                        .response();
             }
             if (isOverload(cause)) {
                 return new Problem(503, "the database is unavailable or busy; try again").response();
