@@ -15,12 +15,14 @@ import java.util.function.ToIntFunction;
 
 /**
  * Lets concurrent requests share one commit. A lone request is written at once, and those that arrive meanwhile form the
- * next batch. The more requests overlap, the longer a batch waits to fill, up to 5 ms: a commit costs as much as ten rows.
+ * next batch. The more requests overlap, the longer a batch waits to fill, up to 2 ms: a commit costs as much as ten rows.
  */
 public final class SharedCommit<T, R> implements AutoCloseable {
-    private static final int WORTHWHILE_ITEMS = 64;
+    /** Few enough that other requests are still being read while these are written. */
+    private static final int WORTHWHILE_ITEMS = 24;
+
     private static final long GATHERING_NANOS_PER_OVERLAP = TimeUnit.MICROSECONDS.toNanos(300);
-    private static final long MAX_GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long MAX_GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final int MAX_BATCH_ITEMS = 500;
     private static final int MAX_BATCH_BYTES = 2 << 20;
     private static final int MAX_QUEUED_BYTES = 24 << 20;
