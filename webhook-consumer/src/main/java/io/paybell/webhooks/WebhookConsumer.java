@@ -12,20 +12,19 @@ import io.paybell.runtime.pipeline.BatchConsumer;
 import io.paybell.runtime.pipeline.Events;
 import io.paybell.runtime.pipeline.Hop;
 import io.paybell.runtime.settings.Subscriptions;
-import io.smallrye.mutiny.Uni;
-import jakarta.enterprise.context.ApplicationScoped;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jspecify.annotations.Nullable;
 
 /** Queues each event for the endpoints that want it. It calls nobody, so no endpoint can hold up the topics. */
-@ApplicationScoped
-public class WebhookConsumer {
+@Startup
+@Singleton
+final class WebhookConsumer {
     private static final String QUEUE = """
             insert into webhook_deliveries
                 (created_at, due_at, give_up_at, endpoint, event_row, event_id, type, order_id, raises_case)
@@ -38,23 +37,15 @@ public class WebhookConsumer {
             @Nullable String orderId,
             boolean raisesCase) {}
 
-    private final BatchConsumer consumer;
     private final Endpoints endpoints;
     private final Resends resends;
-    private final Lanes lanes;
     private final Clock clock;
 
     WebhookConsumer(BatchConsumer consumer, Endpoints endpoints, Resends resends, Lanes lanes, Clock clock) {
-        this.consumer = consumer;
         this.endpoints = endpoints;
         this.resends = resends;
-        this.lanes = lanes;
         this.clock = clock;
-    }
-
-    @Incoming("webhooks")
-    Uni<Void> consume(ConsumerRecords<byte[], byte[]> records) {
-        return consumer.consume(Hop.WEBHOOKS, records, this::handle).invoke(lanes::wake);
+        consumer.follow(Hop.WEBHOOKS, this::handle, lanes::wake);
     }
 
     private void handle(Sql sql, List<Long> ids) {

@@ -1,33 +1,23 @@
 package io.paybell.runtime.pipeline;
 
 import static io.paybell.runtime.db.Sql.longs;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.Throwables;
-import com.google.common.primitives.Longs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.paybell.core.CaseKind;
 import io.paybell.core.Ids;
 import io.paybell.runtime.Json;
 import io.paybell.runtime.OrderLog;
-import io.paybell.runtime.OutageLog;
 import io.paybell.runtime.cases.CaseKey;
 import io.paybell.runtime.cases.Cases;
 import io.paybell.runtime.db.Database;
 import io.paybell.runtime.db.DatabaseException;
 import io.paybell.runtime.db.Sql;
-import io.quarkus.runtime.ShutdownEvent;
-import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
-import jakarta.enterprise.event.Observes;
+import io.quarkus.runtime.Shutdown;
 import jakarta.inject.Singleton;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.header.Header;
 
 /**
  * Handles a poll's records in one transaction, each exactly once. A record only says which backlog row to look at, so
@@ -46,54 +36,46 @@ public final class BatchConsumer {
     private final Database database;
     private final Cases cases;
     private final MeterRegistry meters;
-    private final OutageLog outage = new OutageLog("Consuming from Kafka");
-    private volatile boolean stopping;
+    private final Kafka kafka;
+    private final List<Poller> pollers = new CopyOnWriteArrayList<>();
 
-    BatchConsumer(Database database, Cases cases, MeterRegistry meters) {
+    BatchConsumer(Database database, Cases cases, MeterRegistry meters, Kafka kafka) {
         this.database = database;
         this.cases = cases;
         this.meters = meters;
+        this.kafka = kafka;
     }
 
     public static CaseKey deadLetter(Hop hop, long id) {
         return CaseKey.of(CaseKind.DEAD_LETTER, Json.name(hop), Long.toString(id));
     }
 
-    /** Gives {@code handler} the ids not yet handled. Waits out any outage, so the result never fails. */
-    public Uni<Void> consume(Hop hop, ConsumerRecords<byte[], byte[]> records, BiConsumer<Sql, List<Long>> handler) {
-        List<Long> ids = rowIds(records);
-        count(hop, "foreign", records.count() - ids.size());
-        return Uni.createFrom()
-                .<Void>deferred(() -> attempt(hop, ids, handler))
-                .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
-                .onFailure()
-                .invoke(outage::failed)
-                .onFailure()
-                .retry()
-                .withBackOff(Duration.ofMillis(100), Duration.ofSeconds(1))
-                .indefinitely();
+    /** From now on, gives {@code handler} the ids not yet handled. */
+    public void follow(Hop hop, BiConsumer<Sql, List<Long>> handler) {
+        follow(hop, handler, () -> {});
     }
 
-    void stop(@Observes ShutdownEvent event) {
-        stopping = true;
-    }
-
-    private Uni<Void> attempt(Hop hop, List<Long> ids, BiConsumer<Sql, List<Long>> handler) {
-        try {
+    public void follow(Hop hop, BiConsumer<Sql, List<Long>> handler, Runnable afterCommit) {
+        pollers.add(new Poller(kafka, hop, (ids, foreign) -> {
             handle(hop, ids, handler);
-            return Uni.createFrom().voidItem();
-        } catch (RuntimeException failure) {
-            // A shutdown closes the pool under the last batch. Never completing leaves it to the next consumer.
-            return stopping ? Uni.createFrom().nothing() : Uni.createFrom().failure(failure);
+            count(hop, "foreign", foreign);
+            afterCommit.run();
+        }));
+    }
+
+    @Shutdown
+    void stop() throws InterruptedException {
+        pollers.forEach(Poller::stop);
+        for (Poller poller : pollers) {
+            poller.awaitEnd();
         }
     }
 
     private void handle(Hop hop, List<Long> ids, BiConsumer<Sql, List<Long>> handler) {
         try {
             count(hop, "handled", database.transaction(sql -> takeAndHandle(sql, hop, ids, handler)));
-            outage.succeeded();
         } catch (RuntimeException failure) {
-            if (stopping || DatabaseException.isOutage(failure) || ids.isEmpty()) {
+            if (DatabaseException.isOutage(failure) || ids.isEmpty()) {
                 throw failure;
             }
             if (ids.size() == 1) {
@@ -140,20 +122,5 @@ public final class BatchConsumer {
             meters.counter("paybell.records", "hop", Json.name(hop), "outcome", outcome)
                     .increment(records);
         }
-    }
-
-    private static List<Long> rowIds(ConsumerRecords<byte[], byte[]> records) {
-        var ids = new ArrayList<Long>(records.count());
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            Header header = record.headers().lastHeader(Kafka.ROW_HEADER);
-            Long id = header == null || header.value() == null
-                    ? null
-                    : Longs.tryParse(new String(header.value(), US_ASCII));
-            if (id != null) {
-                ids.add(id);
-            }
-        }
-        ids.sort(null);
-        return ids;
     }
 }
