@@ -77,6 +77,8 @@ final class PostgresPrograms {
         // The user's PG variables must not steer this server, and their secrets are not its business.
         builder.environment().keySet().retainAll(List.of("PATH", "LD_LIBRARY_PATH"));
         builder.environment().put("LC_ALL", "C");
+        // Otherwise glibc returns a batch's memory to the system after each statement, and faults it in for the next.
+        builder.environment().put("MALLOC_TOP_PAD_", Integer.toString(4 << 20));
         builder.environment().put("PGDATA", cluster.toString());
         long logStart = log.size();
         Process process = builder.start();
