@@ -101,12 +101,13 @@ final class PlatformCalls {
                     .orElseThrow(() -> new IOException("the account no longer has API credentials")));
         } catch (IOException | RuntimeException e) {
             count(call.account(), Outcome.FAILED);
-            // Only a gateway's IOException is sure to hold no secret or buyer detail.
+            // Only the message of a gateway's IOException is sure to hold no secret or buyer detail, so no cause goes
+            // on.
             String error = e instanceof IOException
                     ? Ids.printable(String.valueOf(e.getMessage()), MAX_ERROR_LENGTH)
                     : "an unexpected " + e.getClass().getSimpleName();
             database.inTransaction(sql -> CallLog.add(sql, call, Outcome.FAILED, error, clock.instant()));
-            throw e;
+            throw new IOException(error);
         }
     }
 

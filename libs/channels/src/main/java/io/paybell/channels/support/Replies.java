@@ -4,6 +4,7 @@ import io.paybell.channels.Refusal;
 import io.paybell.core.InvalidValueException;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.util.Arrays;
 
 /**
  * Turns a reply that cannot be used into the {@link IOException} that means "ask again later".
@@ -20,7 +21,11 @@ public record Replies(String platform) {
         try {
             return call.run();
         } catch (Refusal | InvalidValueException e) {
-            throw new IOException(platform + "'s reply cannot be used: " + e.getMessage(), e);
+            throw new IOException(platform + "'s reply cannot be used: " + e.getMessage());
+        } catch (RuntimeException bug) {
+            // Its message may quote the reply, so only the place is passed on.
+            throw new IOException("calling " + platform + " failed: " + bug.getClass() + " at "
+                    + Arrays.stream(bug.getStackTrace()).limit(5).toList());
         }
     }
 
