@@ -9,6 +9,7 @@ import io.paybell.runtime.settings.Settings;
 import io.quarkus.runtime.Startup;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -21,10 +22,11 @@ public final class LiveDoors {
     private final Supplier<Doors> current;
     private final MultiGauge expiry;
 
-    LiveDoors(Settings settings, Accounts accounts, MeterRegistry meters) {
+    LiveDoors(Settings settings, Accounts accounts, MeterRegistry meters, Clock clock) {
         current = settings.watch("accounts and keys", root -> {
             var doors = new Doors(root, accounts.read(root));
-            doors.all().forEach(door -> door.receiver().warnings().forEach(LOG::warn));
+            doors.all()
+                    .forEach(door -> door.receiver().warnings(clock.instant()).forEach(LOG::warn));
             LOG.infof(
                     "Taking callbacks for %s",
                     doors.all().stream().map(Door::account).toList());

@@ -6,6 +6,7 @@ import io.paybell.runtime.api.Roles;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import java.time.Clock;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
@@ -21,9 +22,11 @@ public class ReceiversResource {
             List<String> warnings) {}
 
     private final LiveDoors doors;
+    private final Clock clock;
 
-    ReceiversResource(LiveDoors doors) {
+    ReceiversResource(LiveDoors doors, Clock clock) {
         this.doors = doors;
+        this.clock = clock;
     }
 
     @GET
@@ -38,7 +41,7 @@ public class ReceiversResource {
                                 door.enabled(),
                                 door.callbackPath(),
                                 door.receiver().keys(),
-                                door.receiver().warnings()))
+                                door.receiver().warnings(clock.instant())))
                         .toList(),
                 null);
     }

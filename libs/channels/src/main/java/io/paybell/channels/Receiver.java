@@ -31,7 +31,7 @@ public interface Receiver {
     List<KeyInfo> keys();
 
     /** Settings that work but are probably a mistake, in a merchant's words. */
-    default List<String> warnings() {
+    default List<String> warnings(Instant now) {
         return List.of();
     }
 }

@@ -80,7 +80,7 @@ final class SettingsCheck {
                             key.setting(),
                             key.expiresAt() == null ? "" : ", valid until " + key.expiresAt()));
         }
-        door.receiver().warnings().forEach(warning -> findings.add("  warning: " + warning));
+        door.receiver().warnings(Clock.systemUTC().instant()).forEach(warning -> findings.add("  warning: " + warning));
     }
 
     private void part(Runnable read) {

@@ -99,8 +99,8 @@ final class AlipayReceiver implements Receiver {
     }
 
     @Override
-    public List<String> warnings() {
-        return keys.warnings(Instant.now());
+    public List<String> warnings(Instant now) {
+        return keys.warnings(now);
     }
 
     @Override

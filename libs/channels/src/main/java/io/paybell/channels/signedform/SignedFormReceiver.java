@@ -13,6 +13,7 @@ import io.paybell.channels.support.Form;
 import io.paybell.channels.support.Genuine;
 import io.paybell.channels.support.SharedSecret;
 import io.paybell.core.Fact;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,7 @@ final class SignedFormReceiver implements Receiver {
     }
 
     @Override
-    public List<String> warnings() {
+    public List<String> warnings(Instant now) {
         return shortSecret
                 ? List.of("secret has fewer than 16 characters, so it can be guessed from one signed message")
                 : List.of();

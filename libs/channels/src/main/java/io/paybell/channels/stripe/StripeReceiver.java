@@ -11,6 +11,7 @@ import io.paybell.channels.support.Genuine;
 import io.paybell.channels.support.Json;
 import io.paybell.core.Fact;
 import io.paybell.core.InvalidValueException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
@@ -72,7 +73,7 @@ final class StripeReceiver implements Receiver {
     }
 
     @Override
-    public List<String> warnings() {
+    public List<String> warnings(Instant now) {
         return signatures.warnings();
     }
 }

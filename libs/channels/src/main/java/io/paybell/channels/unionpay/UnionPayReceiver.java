@@ -74,7 +74,7 @@ final class UnionPayReceiver implements Receiver {
     }
 
     @Override
-    public List<String> warnings() {
+    public List<String> warnings(Instant now) {
         return verifier.isTestEnvironment()
                 ? List.of("root-certificate is UnionPay's test root: this account accepts payments with no real money")
                 : List.of();

@@ -12,6 +12,7 @@ import io.paybell.channels.Reply;
 import io.paybell.channels.settings.Section;
 import io.paybell.channels.support.Xml;
 import io.paybell.core.Fact;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class WeChatReceiver implements Receiver {
     }
 
     @Override
-    public List<String> warnings() {
+    public List<String> warnings(Instant now) {
         return v3Keys == null ? List.of() : v3Keys.warnings(merchant);
     }
 

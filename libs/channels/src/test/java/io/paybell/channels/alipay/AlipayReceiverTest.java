@@ -197,9 +197,9 @@ class AlipayReceiverTest extends ReceiverContract {
     void theAppsOwnPublicKeyIsNamedAsTheLikelyMistake() {
         String appPrivateKey = KEYS.privateKeyFile(SimulatedAlipay.APP_KEY).toString();
         use(Map.of("merchant-key", appPrivateKey));
-        assertThat(receiver.warnings()).isEmpty();
+        assertThat(receiver.warnings(NOW)).isEmpty();
         use(Map.of("merchant-key", appPrivateKey, "platform-keys", file(SimulatedAlipay.APP_KEY)));
-        assertThat(receiver.warnings()).singleElement().asString().contains("应用公钥");
+        assertThat(receiver.warnings(NOW)).singleElement().asString().contains("应用公钥");
         assertThat(refusalOf(alipay.paid(trade))).hasMessageContaining("应用公钥");
     }
 
@@ -208,11 +208,9 @@ class AlipayReceiverTest extends ReceiverContract {
         use(Map.of(
                 "platform-keys",
                 SelfSigned.certificate("CN=2088000000000001-2021000000000001", platformKey, SelfSigned.FAR_OFF)));
-        assertThat(receiver.warnings()).singleElement().asString().contains("app's own certificate");
+        assertThat(receiver.warnings(NOW)).singleElement().asString().contains("app's own certificate");
         use(Map.of("platform-keys", SelfSigned.certificate("CN=Alipay-2088000000000001", platformKey, NOW)));
-        assertThat(new AlipayKeys(Fixtures.section(
-                                Map.of("platform-keys", SelfSigned.certificate("CN=Alipay", platformKey, NOW))))
-                        .warnings(NOW.plusSeconds(1)))
+        assertThat(receiver.warnings(NOW.plusSeconds(1)))
                 .singleElement()
                 .asString()
                 .contains("expired");
@@ -223,7 +221,7 @@ class AlipayReceiverTest extends ReceiverContract {
     void receivingWorksWhereThePrivateKeyIsNotAvailable() throws Refusal {
         use(Map.of("merchant-key", "${ONLY_THE_COMPENSATOR_HAS_THIS}"));
         assertThat(read(alipay.paid(trade))).containsExactly(paid());
-        assertThat(receiver.warnings()).isEmpty();
+        assertThat(receiver.warnings(NOW)).isEmpty();
     }
 
     private Fact.Paid paid() {

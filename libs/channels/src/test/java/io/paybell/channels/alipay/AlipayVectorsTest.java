@@ -115,8 +115,8 @@ class AlipayVectorsTest {
         load("cert-sn");
         Receiver mistaken =
                 Fixtures.receiver(Fixtures.with(settings(), Map.of("platform-keys", text("app_certificate"))));
-        assertThat(mistaken.warnings()).singleElement().asString().contains("app's own certificate");
-        assertThat(Fixtures.receiver(settings()).warnings())
+        assertThat(mistaken.warnings(NOW)).singleElement().asString().contains("app's own certificate");
+        assertThat(Fixtures.receiver(settings()).warnings(NOW))
                 .singleElement()
                 .asString()
                 .contains("expired at 2024-06-06");

@@ -118,7 +118,7 @@ class SignedFormReceiverTest extends ReceiverContract {
                         new Money(1_230, "CNY"),
                         Instant.parse("2026-03-10T04:00:00Z")));
         assertThat(receiver.acknowledge(callback(message)).body()).isEqualTo("ok");
-        assertThat(receiver.warnings()).singleElement().asString().contains("guessed");
+        assertThat(receiver.warnings(NOW)).singleElement().asString().contains("guessed");
     }
 
     @Test

@@ -40,7 +40,7 @@ class UnionPayVectorsTest {
 
         assertThat(receiver.read(callback(vector))).containsExactly(paid(vector));
         assertThat(receiver.returnedReference(body(vector), validAt(vector))).isEqualTo(expected(vector, "orderId"));
-        assertThat(receiver.warnings()).singleElement().asString().contains("test root");
+        assertThat(receiver.warnings(Instant.EPOCH)).singleElement().asString().contains("test root");
         assertThatThrownBy(() -> receiver.read(new Callback(Map.of(), body(vector), Fixtures.NOW)))
                 .hasMessageContaining("expired");
     }

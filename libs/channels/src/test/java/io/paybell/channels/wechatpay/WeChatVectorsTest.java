@@ -72,7 +72,7 @@ class WeChatVectorsTest {
             assertThat(ignored.reason())
                     .contains(vector.at("/expect/event_type").asText());
         });
-        assertThat(Fixtures.receiver(settings).warnings())
+        assertThat(Fixtures.receiver(settings).warnings(Instant.EPOCH))
                 .singleElement()
                 .asString()
                 .contains("has 32");
