@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Drives each account's downloads, matching and confirmations, on a thread of the account's own. */
 @Singleton
-final class Reconciler {
+public final class Reconciler {
     private static final String BUSY_ACCOUNTS = """
             select name from unnest(?::text[]) as name
             where least((select min(due_at) from bills where account = name),
@@ -61,7 +61,7 @@ final class Reconciler {
     }
 
     @Scheduled(every = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    void clean() {
+    public void clean() {
         cleaning.attempt(() -> {
             boolean more;
             do {

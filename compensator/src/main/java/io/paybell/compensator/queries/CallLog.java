@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code platform_calls}, and bounds it by order and by age. */
 @Singleton
-final class CallLog {
+public final class CallLog {
     private static final int CALLS_PER_ORDER = 50;
     private static final Duration KEPT_FOR = Duration.ofDays(30);
     private static final int BATCH = 1_000;
@@ -60,7 +60,7 @@ final class CallLog {
     }
 
     @Scheduled(every = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    void forgetOld() {
+    public void forgetOld() {
         Instant cutoff = clock.instant().minus(KEPT_FOR);
         outage.attempt(() -> {
             int forgotten;

@@ -2,11 +2,13 @@ package io.paybell.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paybell.compensator.bills.Reconciler;
 import io.paybell.compensator.retention.Retention;
 import io.paybell.simulator.Trade;
 import io.paybell.standalone.harness.BillingTest;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,9 @@ import org.junit.jupiter.api.Test;
 class RetentionTest extends BillingTest {
     @Inject
     Retention retention;
+
+    @Inject
+    Reconciler reconciler;
 
     @AfterEach
     void keepForEver() {
@@ -51,6 +56,30 @@ class RetentionTest extends BillingTest {
         retention.removeOld();
         assertThat(bodies(held)).isZero();
         assertThat(bodies(unknown)).isOne();
+    }
+
+    @Test
+    void theRowsOfAReplacedBillGoAndThoseOfItsSuccessorStay() throws IOException {
+        Trade first = paidAt(alipay, noon(alipay));
+        Trade second = paidAt(alipay, noon(alipay));
+        settle();
+        reconcile(alipay.account(), day, bill(alipay, day, List.of(first), List.of()));
+        reconcile(alipay.account(), day, bill(alipay, day, List.of(first, second), List.of()));
+        reconciler.clean();
+        assertThat(billRows(first)).isEqualTo(2);
+
+        // The database's clock decides when a load has expired.
+        database.autocommit(sql -> sql.execute("update unused_bill_loads set expires_at = now()"));
+        eventually(() -> {
+            reconciler.clean();
+            assertThat(count("unused_bill_loads")).isZero();
+        });
+
+        assertThat(List.of(billRows(first), billRows(second))).containsOnly(1L);
+    }
+
+    private long billRows(Trade trade) {
+        return count("bill_rows where transaction_id = ?", trade.transactionId());
     }
 
     private long bodies(Trade trade) {

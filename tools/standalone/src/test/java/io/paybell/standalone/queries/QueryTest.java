@@ -2,12 +2,14 @@ package io.paybell.standalone.queries;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.paybell.compensator.queries.CallLog;
 import io.paybell.simulator.Fault;
 import io.paybell.simulator.PlatformApi;
 import io.paybell.simulator.Trade;
 import io.paybell.simulator.wechatpay.SimulatedWeChat;
 import io.paybell.standalone.harness.World;
 import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +20,9 @@ import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class QueryTest extends PlatformTest {
+    @Inject
+    CallLog callLog;
+
     @Test
     void withEveryCallbackDroppedEachPlatformsOrdersArePaidOnce() {
         var trades = new ArrayList<Trade>();
@@ -48,6 +53,24 @@ class QueryTest extends PlatformTest {
         assertThat(calls(trade.reference())).isEmpty();
         assertThat(count("platform_checks where reference = ?", trade.reference()))
                 .isZero();
+    }
+
+    @Test
+    void callsAreForgottenAfterThirtyDays() {
+        String old = paidWithoutCallback(alipay).reference();
+        String recent = paidWithoutCallback(alipay).reference();
+        CLOCK.advance(FIRST_QUERY);
+        awaitStatus(old, "paid");
+        awaitStatus(recent, "paid");
+        // Moving the shared clock that far would expire other tests' orders.
+        String backdate = "update platform_calls set called_at = ? where order_id = ?";
+        database.autocommit(sql -> sql.execute(backdate, CLOCK.instant().minus(Duration.ofDays(31)), old));
+        database.autocommit(sql -> sql.execute(backdate, CLOCK.instant().minus(Duration.ofDays(29)), recent));
+
+        callLog.forgetOld();
+
+        assertThat(calls(old)).isEmpty();
+        assertThat(calls(recent)).containsExactly("query paid");
     }
 
     @Test
