@@ -14,6 +14,9 @@ import java.util.Map;
 
 /** A server with the settings that {@code serve} gives it, and a connection for the tool's own statements. */
 public final class Postgres {
+    /** Of 16 MB each, up to {@code max_wal_size}. */
+    private static final int LOG_FILES = 128;
+
     private final EmbeddedPostgres server;
     private Connection connection;
 
@@ -72,6 +75,16 @@ public final class Postgres {
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** A server in service reuses its log files. A new one stalls to create each, which would fall on whatever runs first. */
+    public void createLogFiles() {
+        execute("alter system set min_wal_size = '" + LOG_FILES * 16 + "MB'");
+        execute("select pg_reload_conf()");
+        for (int i = 0; i < LOG_FILES; i++) {
+            execute("select pg_logical_emit_message(true, 'bench', ''), pg_switch_wal()");
+        }
+        execute("checkpoint");
     }
 
     public void crash() {

@@ -46,6 +46,10 @@ final class BaselineRun {
                 .property("quarkus.datasource.jdbc.max-size", poolSize)
                 // With a thread per connection, requests queue once, in order, and never for the pool.
                 .property("quarkus.thread-pool.max-threads", poolSize)
+                // As Paybell's services have it.
+                .property(
+                        "quarkus.vertx.event-loops-pool-size",
+                        Math.max(1, Runtime.getRuntime().availableProcessors() - 1))
                 .environment("QUARKUS_DATASOURCE_USERNAME", database.getOrDefault("user", ""))
                 .environment("QUARKUS_DATASOURCE_PASSWORD", database.getOrDefault("password", ""));
         process = cluster.children().start("baseline", launch).awaitOutput("Listening on");

@@ -87,6 +87,7 @@ public final class BenchCommand implements Callable<Integer> {
             if (profile != null) {
                 new Profiler(cluster, profile).install();
             }
+            cluster.postgres().createLogFiles();
             if (wanted.remove(Part.BASELINE)) {
                 baseline(cluster, wanted.contains(Part.LATENCY));
             }
