@@ -21,7 +21,7 @@ public final class SharedCommit<T, R> implements AutoCloseable {
     /** Few enough that other requests are still being read while these are written. */
     private static final int WORTHWHILE_ITEMS = 24;
 
-    private static final long GATHERING_NANOS_PER_OVERLAP = TimeUnit.MICROSECONDS.toNanos(300);
+    private static final long GATHERING_NANOS_PER_OVERLAP = TimeUnit.MICROSECONDS.toNanos(100);
     private static final long MAX_GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final int MAX_BATCH_ITEMS = 500;
     private static final int MAX_BATCH_BYTES = 2 << 20;

@@ -109,10 +109,11 @@ public final class BenchCommand implements Callable<Integer> {
                 baseline.flatOut(BaselineRun.STEPS, payments / 2).perSecond());
         if (latency) {
             double rate = figures.put("latency_rate_per_second", 0.8 * baselineRate);
+            int count = (int) (rate * LATENCY_SECONDS);
+            baseline.atRate(BaselineRun.STEPS, count, rate);
             figures.putLatency(
                     "baseline_ack",
-                    baseline.atRate(BaselineRun.STEPS, (int) (rate * LATENCY_SECONDS), rate)
-                            .latencyNanos());
+                    baseline.atRate(BaselineRun.STEPS, count, rate).latencyNanos());
         }
         figures.progress("Baseline: the whole transaction folded into one SQL statement");
         baseline.flatOut(BaselineRun.ONE_STATEMENT, payments / 5);
@@ -170,15 +171,23 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private void latency(Cluster cluster, Pipeline pipeline) {
-        latency(cluster, pipeline, "", 0.8 * baselineRate);
+        double rate = 0.8 * baselineRate;
+        // Small batches take other paths through the code than full ones, and those are compiled late.
+        figures.progress("Warming up at a fixed rate");
+        atRate(cluster, pipeline, rate);
+        latency(cluster, pipeline, "", rate);
         latency(cluster, pipeline, "_at_1000", 1_000);
     }
 
     private void latency(Cluster cluster, Pipeline pipeline, String suffix, double rate) {
         figures.progress("Latency at " + Math.round(rate) + " per second");
-        var delay = PaidDelay.measure(cluster, pipeline, pipeline.prepare((int) (rate * LATENCY_SECONDS)), rate);
+        PaidDelay delay = atRate(cluster, pipeline, rate);
         figures.putLatency("ack" + suffix, delay.ackNanos());
         figures.putLatency("order_paid" + suffix, delay.paidNanos());
+    }
+
+    private static PaidDelay atRate(Cluster cluster, Pipeline pipeline, double rate) {
+        return PaidDelay.measure(cluster, pipeline, pipeline.prepare((int) (rate * LATENCY_SECONDS)), rate);
     }
 
     private void ack(Cluster cluster, Pipeline pipeline) {
