@@ -22,17 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** Checks that a notification or a reply is UnionPay's. Thread-safe. */
 final class UnionPayVerifier {
     private static final String PINNED = "platform-keys";
-    private static final int MAX_CACHED_SIGNERS = 16;
+    private static final int MAX_CACHED_CERTIFICATES = 16;
     private static final Pattern SWALLOWED_FIELD =
             Pattern.compile("&(currencyCode|merId|orderId|origQryId|origRespCode|queryId|respCode|txnAmt|txnType)=");
 
     private final @Nullable SignerChain chain;
     private final Map<String, RsaVerifier> pinnedBySerial = new HashMap<>();
     private final List<KeyInfo> keys = new ArrayList<>();
-    private final Cache<String, Signer> signersByPem = CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(MAX_CACHED_SIGNERS)
-            .build();
+    private final Cache<String, Signer> signersByPem = byPem();
+    // Kept apart, so that forgeries cannot push a genuine signer out.
+    private final Cache<String, Refusal> strangersByPem = byPem();
 
     UnionPayVerifier(Section settings) {
         chain = SignerChain.isConfigured(settings) || !settings.has(PINNED) ? new SignerChain(settings) : null;
@@ -91,13 +90,36 @@ final class UnionPayVerifier {
             throw new Refusal(Reason.MALFORMED, "there is no signPubKeyCert field");
         }
         Signer cached = signersByPem.getIfPresent(pem);
-        Signer signer = cached != null ? cached : chain.validate(pem, at);
+        Signer signer = cached != null ? cached : validate(chain, pem, at);
         signer.requireInDate(at);
         requireSignature(message, Version.V5_1_0, signer.verifier());
         // Only now: anyone can respell a genuine certificate, and would push the real spelling out.
         if (cached == null) {
             signersByPem.put(pem, signer);
         }
+    }
+
+    private Signer validate(SignerChain chain, String pem, Instant at) throws Refusal {
+        Refusal known = strangersByPem.getIfPresent(pem);
+        if (known != null) {
+            throw known;
+        }
+        try {
+            return chain.validate(pem, at);
+        } catch (Refusal refusal) {
+            // Who issued a certificate, and to whom, never changes; whether it is in date does.
+            if (refusal.reason() == Reason.UNKNOWN_KEY) {
+                strangersByPem.put(pem, refusal);
+            }
+            throw refusal;
+        }
+    }
+
+    private static <V> Cache<String, V> byPem() {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumSize(MAX_CACHED_CERTIFICATES)
+                .build();
     }
 
     private void verifyWithPinnedCertificate(SignedMessage message) throws Refusal {

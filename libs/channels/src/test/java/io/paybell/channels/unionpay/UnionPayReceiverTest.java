@@ -58,6 +58,15 @@ class UnionPayReceiverTest extends ReceiverContract {
         assertThat(read(UNIONPAY.paid(trade))).isEqualTo(paid());
     }
 
+    @Test
+    void aCounterfeitIsRefusedEveryTimeAndDoesNotKeepTheGenuineCertificateOut() throws Refusal {
+        Message forged = UNIONPAY.forged(trade);
+
+        assertThat(refusalOf(forged)).hasMessageContaining("was not issued by");
+        assertThat(read(UNIONPAY.paid(trade))).isEqualTo(paid());
+        assertThat(refusalOf(forged)).hasMessageContaining("was not issued by");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"Another Shop", "00040000:SIGN", "中国银联股份有限公司分店", "Shop@中国银联股份有限公司"})
     void aCertificateThatTheSameAuthorityGaveToSomeoneElseIsRefused(String holder) {
