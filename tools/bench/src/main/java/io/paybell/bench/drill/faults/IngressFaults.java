@@ -38,7 +38,8 @@ record IngressFaults(Context loop, Cluster cluster, Workload workload, Violation
     private static final int FLOOD_REQUESTS = 700;
 
     private static final int FLOOD_BYTES = 256 << 10;
-    private static final Duration SLOW_DATABASE = Duration.ofMillis(5);
+    /** 2.5 MiB a second: far less than a cold replica verifies on busy cores, or its queue might never fill. */
+    private static final Duration SLOW_DATABASE = Duration.ofMillis(25);
 
     String killRelay() {
         Replica relay = relay();
