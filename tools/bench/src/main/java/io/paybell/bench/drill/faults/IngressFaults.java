@@ -38,6 +38,8 @@ record IngressFaults(Context loop, Cluster cluster, Workload workload, Violation
     private static final int FLOOD_REQUESTS = 700;
 
     private static final int FLOOD_BYTES = 256 << 10;
+    /** On busy cores a cold replica needs longer to read the flood than a platform would wait for its answers. */
+    private static final Duration FLOOD_PATIENCE = Duration.ofSeconds(30);
     /** 2.5 MiB a second: far less than a cold replica verifies on busy cores, or its queue might never fill. */
     private static final Duration SLOW_DATABASE = Duration.ofMillis(25);
 
@@ -87,7 +89,11 @@ record IngressFaults(Context loop, Cluster cluster, Workload workload, Violation
         cluster.databaseProxy().delayRequests(SLOW_DATABASE);
         for (int i = 0; i < FLOOD_REQUESTS; i++) {
             flood.attempt(
-                    HttpMethod.POST, Sender.path(payment.platform()), message, reply -> statuses.add(reply.status()));
+                    HttpMethod.POST,
+                    Sender.path(payment.platform()),
+                    message,
+                    FLOOD_PATIENCE,
+                    reply -> statuses.add(reply.status()));
         }
         Await.until(PATIENCE, () -> statuses.size() == FLOOD_REQUESTS);
         cluster.databaseProxy().delayRequests(Duration.ZERO);

@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 /** Sends each request to the least busy replica that is answering, as a load balancer does. */
 public final class Balancer {
     /** The most impatient platform, WeChat Pay, waits five seconds. */
-    private static final int TIMEOUT_MILLIS = 5_000;
+    private static final Duration PLATFORM_PATIENCE = Duration.ofSeconds(5);
 
     private static final int FIRST_RETRY_MILLIS = 100;
     private static final int MAX_RETRY_MILLIS = 1_600;
@@ -64,8 +65,8 @@ public final class Balancer {
     }
 
     /** Tries once. The status is 0 if no answer came. */
-    public void attempt(HttpMethod method, String path, Message message, Consumer<Response> then) {
-        loop.runOnContext(now -> send(method, path, message).onSuccess(then::accept));
+    public void attempt(HttpMethod method, String path, Message message, Duration patience, Consumer<Response> then) {
+        loop.runOnContext(now -> send(method, path, message, patience).onSuccess(then::accept));
     }
 
     public void close() {
@@ -78,7 +79,7 @@ public final class Balancer {
 
     private void retry(
             HttpMethod method, String path, Message message, int waitMillis, CompletableFuture<Response> result) {
-        send(method, path, message).onSuccess(response -> {
+        send(method, path, message, PLATFORM_PATIENCE).onSuccess(response -> {
             if (response.status() > 0 && response.status() < 500 && response.status() != 408) {
                 result.complete(response);
             } else {
@@ -89,7 +90,7 @@ public final class Balancer {
         });
     }
 
-    private Future<Response> send(HttpMethod method, String path, Message message) {
+    private Future<Response> send(HttpMethod method, String path, Message message, Duration patience) {
         Target target = choose();
         target.inFlight++;
         var options = new RequestOptions()
@@ -97,8 +98,8 @@ public final class Balancer {
                 .setPort(target.port)
                 .setMethod(method)
                 .setURI(path)
-                .setConnectTimeout(TIMEOUT_MILLIS)
-                .setIdleTimeout(TIMEOUT_MILLIS);
+                .setConnectTimeout(patience.toMillis())
+                .setIdleTimeout(patience.toMillis());
         message.headers().forEach((name, value) -> options.putHeader(name, value));
         return client.request(options)
                 .compose(request -> request.send(Buffer.buffer(message.body()))
