@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.paybell.runtime.OutageLog;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -15,6 +16,8 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -88,21 +91,32 @@ final class Poller {
     }
 
     private void poll(KafkaConsumer<byte[], byte[]> consumer) {
+        var done = new HashMap<TopicPartition, OffsetAndMetadata>();
         boolean uncommitted = false;
         for (long committedNanos = System.nanoTime(); stopping.getCount() > 0; ) {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(COMMIT_INTERVAL);
+            done.keySet().retainAll(consumer.assignment());
             if (!records.isEmpty()) {
                 if (!handled(records)) {
                     return;
                 }
+                records.nextOffsets().forEach((partition, next) -> done.put(partition, withoutEpoch(next)));
                 uncommitted = true;
             }
             if (uncommitted && System.nanoTime() - committedNanos >= COMMIT_INTERVAL.toNanos()) {
-                consumer.commitAsync((offsets, failure) -> {});
+                consumer.commitAsync(Map.copyOf(done), (offsets, failure) -> {});
                 committedNanos = System.nanoTime();
                 uncommitted = false;
             }
         }
+    }
+
+    /**
+     * A topic that is made anew counts its leader epochs from 0. Given an offset with the old topic's higher epoch, the
+     * client takes the new topic's metadata for stale and never reads the partition again, even after a restart.
+     */
+    private static OffsetAndMetadata withoutEpoch(OffsetAndMetadata position) {
+        return new OffsetAndMetadata(position.offset());
     }
 
     /** False if the service stops first. */
